@@ -1,0 +1,3 @@
+//! Sets up, tests and demonstrates Drawbridge.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Pinned IMAP and SMTP for Proton Mail Bridge.

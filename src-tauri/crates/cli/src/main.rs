@@ -1,0 +1,3 @@
+//! The drawbridge program: launcher, owner commands and headless host.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! The gate, the operations, sync and the owner API.

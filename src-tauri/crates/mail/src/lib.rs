@@ -1,0 +1,1 @@
+//! MIME to what an agent reads, and a letter to bytes.

@@ -1,0 +1,1 @@
+//! The words that every other crate shares: ids, addresses, queries, plans and errors.

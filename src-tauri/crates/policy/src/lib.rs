@@ -1,0 +1,1 @@
+//! Decides what a client may do, without any I/O.

@@ -1,0 +1,1 @@
+//! Serves the engine: MCP for agents, and the owner API.

@@ -1,0 +1,1 @@
+//! The encrypted journal and the mail mirror.

@@ -1,0 +1,3 @@
+//! The Drawbridge tray app.
+
+fn main() {}
