@@ -1,1 +1,14 @@
-//! What differs between operating systems: secrets, local sockets and peer identity.
+//! What differs between operating systems: the data folder, local sockets, secrets, proof of
+//! presence and the session's signals.
+//!
+//! The public modules hold what is common. Each system's own code is under `os`, behind the same names.
+
+pub mod home;
+mod os;
+pub mod passphrase;
+pub mod presence;
+pub mod secrets;
+pub mod session;
+pub mod socket;
+
+pub use os::{cap_own_memory, release_memory};
