@@ -7,6 +7,7 @@
 mod connect;
 mod failure;
 mod imap;
+pub mod probe;
 mod smtp;
 mod tls;
 

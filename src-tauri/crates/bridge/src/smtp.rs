@@ -81,7 +81,7 @@ pub async fn submit(
 }
 
 /// Bridge has no SMTPUTF8.
-fn envelope_address(text: &str) -> Result<Address> {
+pub fn envelope_address(text: &str) -> Result<Address> {
     text.parse().ok().filter(|_| text.is_ascii()).ok_or_else(|| {
         Error::invalid(
             "Bridge cannot send with one of these addresses; write each in ASCII as name@domain.",

@@ -1,6 +1,7 @@
 //! One logged-in IMAP connection, and the one way in which commands run on it.
 
 mod mailboxes;
+mod probing;
 mod read;
 mod syntax;
 mod watch;
@@ -16,6 +17,7 @@ use model::{Code, Endpoint, Error, Result, Secret};
 
 pub use self::mailboxes::{Listed, Selected};
 pub use self::read::{Fetched, Part, Search};
+pub(crate) use self::wire::Transcript;
 use self::wire::Wire;
 pub use self::write::{Flag, Transfer};
 use crate::connect::{self, Protocol};

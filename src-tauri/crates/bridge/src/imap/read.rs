@@ -117,7 +117,7 @@ impl Imap {
         Ok(())
     }
 
-    async fn search(&mut self, command: Command<'_>) -> Result<Vec<u32>> {
+    pub(super) async fn search(&mut self, command: Command<'_>) -> Result<Vec<u32>> {
         self.mailbox()?;
         let mut found = Vec::new();
         self.exec(command, |response| {

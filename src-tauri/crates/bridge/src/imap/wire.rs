@@ -30,6 +30,11 @@ impl Transcript {
             text.extend([prefix, " ", line, "\n"]);
         }
     }
+
+    /// Everything so far.
+    pub fn text(&self) -> String {
+        self.0.lock().clone()
+    }
 }
 
 pub struct Wire {

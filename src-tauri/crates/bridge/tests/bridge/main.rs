@@ -1,0 +1,8 @@
+//! The client against the simulator, and against scripts for what other servers say.
+
+#![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
+
+mod certificates;
+mod script;
+mod scripted_imap;
+mod scripted_smtp;
