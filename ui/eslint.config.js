@@ -18,4 +18,6 @@ export default defineConfig(
     },
   },
   { files: ['**/*.svelte', '**/*.svelte.ts'], languageOptions: { parserOptions: { parser: ts.parser } } },
+  // ESLint cannot see the types that cross components; svelte-check can.
+  { files: ['**/*.svelte'], extends: [ts.configs.disableTypeChecked] },
 );

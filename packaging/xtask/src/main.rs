@@ -1,3 +1,50 @@
 //! Sets up, tests and demonstrates Drawbridge.
 
-fn main() {}
+mod demo;
+mod generate;
+mod packages;
+mod setup;
+mod shell;
+mod test;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+const USAGE: &str = "Usage: cargo xtask TASK
+
+  demo          Run Drawbridge on a simulated mailbox, and watch an agent ask to reply
+  test          Run every check and test
+  generate      Remake the UI's types, ui/dist and docs/tools.md
+  screenshots   Remake the pictures in docs/images
+
+Each task first installs what it needs.";
+
+fn main() -> ExitCode {
+    match run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("{error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run() -> Result {
+    std::env::set_current_dir(
+        Path::new(&std::env::var_os("CARGO_MANIFEST_DIR").ok_or(USAGE)?).join("../.."),
+    )?;
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    match arguments.join(" ").as_str() {
+        "demo" => demo::run(),
+        "test" => test::run(),
+        "generate" => generate::all(),
+        "screenshots" => generate::screenshots(),
+        "help" | "--help" | "-h" => {
+            println!("{USAGE}");
+            Ok(())
+        }
+        _ => Err(USAGE.into()),
+    }
+}

@@ -1,0 +1,84 @@
+<!-- @component A button. One that is `guarded` answers to a click and to Space, but never to Return. -->
+<script lang="ts">
+  import type { HTMLButtonAttributes } from 'svelte/elements';
+
+  interface Props extends HTMLButtonAttributes {
+    look?: 'plain' | 'primary' | 'danger' | 'quiet';
+    guarded?: boolean;
+    /** Like `disabled`, except that the button keeps its place in the tab order, and the focus. */
+    asleep?: boolean;
+    onpress?: () => void;
+  }
+
+  const { look = 'plain', guarded = false, asleep = false, onpress, children, ...rest }: Props = $props();
+</script>
+
+<button
+  type="button"
+  class={look}
+  aria-disabled={asleep}
+  onkeydown={(event) => {
+    if (guarded && event.key === 'Enter') event.preventDefault();
+  }}
+  onclick={(event) => {
+    // The second half of a double click would land on whatever the first half brought up.
+    if (!asleep && (look === 'quiet' || event.detail < 2)) onpress?.();
+  }}
+  {...rest}
+>
+  {@render children?.()}
+</button>
+
+<style>
+  button {
+    display: inline-flex;
+    align-items: center;
+    justify-content: center;
+    gap: 5px;
+    min-width: 84px;
+    min-height: 32px;
+    padding: 0 14px;
+    border: 1px solid var(--edge);
+    border-radius: 8px;
+    background: var(--paper);
+    box-shadow: var(--shadow);
+    font-weight: 550;
+    white-space: nowrap;
+    transition: opacity 0.15s;
+  }
+
+  .primary,
+  .danger {
+    border-color: transparent;
+    background: var(--accent);
+    color: var(--on-fill);
+  }
+
+  .danger {
+    background: var(--danger);
+  }
+
+  .quiet {
+    min-width: 24px;
+    min-height: 24px;
+    padding: 0 5px;
+    border: 0;
+    border-radius: 6px;
+    background: none;
+    box-shadow: none;
+    color: var(--link);
+    font-weight: 500;
+  }
+
+  [aria-disabled='true'] {
+    opacity: 0.45;
+  }
+
+  [aria-disabled='false']:hover {
+    background-image: linear-gradient(rgb(128 140 160 / 14%) 0 0);
+  }
+
+  [aria-disabled='false']:active {
+    background-image: linear-gradient(rgb(0 0 0 / 14%) 0 0);
+  }
+</style>
