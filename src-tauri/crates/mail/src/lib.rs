@@ -1,1 +1,8 @@
 //! MIME to what an agent reads, and a letter to bytes.
+
+mod read;
+
+pub use read::{
+    Folded, Invitation, calendar_text, clean, files, fold_quotes, headers, html_to_full_text, invitation, is_forward,
+    original_body, parse, parse_head, without_repeats,
+};

@@ -89,8 +89,9 @@ impl FromStr for Fingerprint {
         let unlabelled = text.rsplit('=').next().unwrap_or(text).trim().to_lowercase();
         let digits = unlabelled.trim_start_matches("sha256").replace([':', ' '], "");
         let mut bytes = [0; 32];
-        hex::decode_to_slice(digits, &mut bytes)
-            .map_err(|_| Error::invalid("A SHA-256 fingerprint has 64 hex digits; copy the whole of it."))?;
+        hex::decode_to_slice(digits, &mut bytes).map_err(|_| {
+            Error::invalid("A SHA-256 fingerprint has 64 hex digits; copy the whole of it.")
+        })?;
         Ok(Self(bytes))
     }
 }

@@ -119,7 +119,9 @@ impl Effect {
         match self {
             Self::Read { .. } => Action::Read,
             Self::Reveal => Action::Reveal,
-            Self::Organize { .. } | Self::AddMailbox(_) | Self::RenameMailbox { .. } => Action::Organize,
+            Self::Organize { .. } | Self::AddMailbox(_) | Self::RenameMailbox { .. } => {
+                Action::Organize
+            }
             Self::DeleteMailbox(_) => Action::DeleteMailbox,
             Self::Draft { .. } => Action::Draft,
             Self::Send { .. } => Action::Send,

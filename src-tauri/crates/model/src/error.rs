@@ -80,7 +80,10 @@ impl Error {
 
     /// A fault that no input should be able to cause.
     pub fn internal(cause: impl fmt::Display) -> Self {
-        Self::new(Code::Internal, format!("Drawbridge hit a fault of its own ({cause}); please report it."))
+        Self::new(
+            Code::Internal,
+            format!("Drawbridge hit a fault of its own ({cause}); please report it."),
+        )
     }
 }
 

@@ -28,7 +28,10 @@ impl MessageId {
     /// The one error for an id that is mistyped, stale or out of the caller's sight.
     pub fn unknown(id: impl fmt::Display) -> Error {
         let id: String = id.to_string().chars().take(40).collect();
-        Error::new(Code::NotFound, format!("No message has the id {id:?}; list or search again for a current id."))
+        Error::new(
+            Code::NotFound,
+            format!("No message has the id {id:?}; list or search again for a current id."),
+        )
     }
 }
 
@@ -44,7 +47,9 @@ impl FromStr for MessageId {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let digits = text.trim();
-        let push = |bits: u64, byte: u8| Some(bits << 5 | ALPHABET.iter().position(|known| *known == byte)? as u64);
+        let push = |bits: u64, byte: u8| {
+            Some(bits << 5 | ALPHABET.iter().position(|known| *known == byte)? as u64)
+        };
         let bits = digits.bytes().try_fold(0, push).filter(|_| digits.len() == LENGTH as usize);
         bits.map(Self).ok_or_else(|| Self::unknown(text))
     }

@@ -12,8 +12,11 @@ mod id;
 mod letter;
 mod mailbox;
 pub mod owner;
+pub mod plan;
+pub mod query;
 mod secret;
 mod tool;
+mod words;
 
 pub use account::{Account, Depth, Endpoint, Fingerprint, Security};
 pub use address::Address;
@@ -25,3 +28,4 @@ pub use letter::{Appendix, File, Format, Letter};
 pub use mailbox::Role;
 pub use secret::{Secret, SecretRef};
 pub use tool::{Caller, Hints, Peer, Status, Tool, ToolOutput, ToolSet};
+pub use words::{Phrase, Words};

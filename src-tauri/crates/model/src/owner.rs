@@ -4,7 +4,10 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::approval::Consent;
-use crate::{Account, Action, Caller, Depth, Endpoint, Error, Preset, Secret, SecretRef, Status, ToolSet, Verdict};
+use crate::{
+    Account, Action, Caller, Depth, Endpoint, Error, Preset, Secret, SecretRef, Status, ToolSet,
+    Verdict,
+};
 
 /// One request, with the owner's proof if there is one.
 ///
@@ -299,6 +302,27 @@ pub struct Activity {
     /// Recipients, each body's hash and length, counts and error codes. Never mail text or a secret.
     #[ts(type = "Record<string, unknown>")]
     pub detail: serde_json::Map<String, serde_json::Value>,
+}
+
+impl Activity {
+    /// A row with nothing but the essentials.
+    pub fn new(caller: &Caller, tool: &str, status: Status) -> Self {
+        Self {
+            id: 0,
+            time: jiff::Timestamp::now().as_second(),
+            caller: caller.clone(),
+            account: String::new(),
+            tool: tool.to_owned(),
+            operation: None,
+            verdict: None,
+            rule: None,
+            approved_by: None,
+            status,
+            micros: 0,
+            messages: Vec::new(),
+            detail: serde_json::Map::new(),
+        }
+    }
 }
 
 /// What the probe saw on one Bridge.

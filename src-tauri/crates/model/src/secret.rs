@@ -56,10 +56,13 @@ impl FromStr for SecretRef {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         // The text is not quoted back: it may be the secret itself, given by mistake.
-        let malformed = || Error::invalid("A reference is written env:VAR or file:PATH; give one of these.");
+        let malformed =
+            || Error::invalid("A reference is written env:VAR or file:PATH; give one of these.");
         match text.split_once(':').filter(|(_, rest)| !rest.is_empty()) {
             Some(("env", name)) => Ok(Self::Env(name.to_owned())),
-            Some(("file", path)) => std::path::absolute(path).map(Self::File).map_err(|_| malformed()),
+            Some(("file", path)) => {
+                std::path::absolute(path).map(Self::File).map_err(|_| malformed())
+            }
             _ => Err(malformed()),
         }
     }

@@ -16,24 +16,31 @@ const LOCK_FILE: &str = "host.lock";
 /// its environment.
 pub fn default() -> Result<PathBuf> {
     let home = std::env::home_dir().filter(|home| home.is_absolute());
-    home.map(|home| home.join(os::DATA_FOLDER))
-        .ok_or_else(|| Error::new(Code::Storage, "This user has no home folder; name a data folder with --home."))
+    home.map(|home| home.join(os::DATA_FOLDER)).ok_or_else(|| {
+        Error::new(Code::Storage, "This user has no home folder; name a data folder with --home.")
+    })
 }
 
 /// Makes the folder if it is missing, and closes it to other users.
 pub fn create(home: &Path) -> Result<()> {
     let unusable = |cause: io::Error| {
         let home = home.display();
-        Error::new(Code::Storage, format!("{home} cannot be the data folder ({cause}); name another with --home."))
+        Error::new(
+            Code::Storage,
+            format!("{home} cannot be the data folder ({cause}); name another with --home."),
+        )
     };
     fs::create_dir_all(home).map_err(unusable)?;
     if os::is_private_folder(home).map_err(unusable)? {
         return Ok(());
     }
     // Closing a folder such as /srv or /tmp would shut others out of their own files.
-    let holds_folders = fs::read_dir(home).map_err(unusable)?.flatten().any(|entry| entry.path().is_dir());
+    let holds_folders =
+        fs::read_dir(home).map_err(unusable)?.flatten().any(|entry| entry.path().is_dir());
     if holds_folders && !home.join(LOCK_FILE).exists() {
-        return Err(unusable(io::Error::other("it is open to other users and already holds other folders")));
+        return Err(unusable(io::Error::other(
+            "it is open to other users and already holds other folders",
+        )));
     }
     os::make_folder_private(home).map_err(unusable)
 }
@@ -85,5 +92,8 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
 
 fn unwritable(path: &Path, cause: &io::Error) -> Error {
     let path = path.display();
-    Error::new(Code::Storage, format!("{path} cannot be written ({cause}); check the disk's space and permissions."))
+    Error::new(
+        Code::Storage,
+        format!("{path} cannot be written ({cause}); check the disk's space and permissions."),
+    )
 }

@@ -18,6 +18,9 @@ pub fn prove(reason: &str, peer_pid: Option<u32>) -> Result<()> {
     let unavailable = || Err("this system offers none".to_owned());
     let outcome = if available() { os::prove(reason, peer_pid) } else { unavailable() };
     outcome.map_err(|cause| {
-        Error::new(Code::ProofRequired, format!("There is no proof of presence ({cause}); try again, or use the passphrase."))
+        Error::new(
+            Code::ProofRequired,
+            format!("There is no proof of presence ({cause}); try again, or use the passphrase."),
+        )
     })
 }

@@ -20,15 +20,18 @@ pub fn read(reference: &SecretRef) -> Result<Secret> {
     match reference {
         SecretRef::Env(name) => from_variable(name),
         SecretRef::File(path) => from_file(path),
-        SecretRef::Keyring(entry) => {
-            os::credential(SERVICE, entry).and_then(|entry| entry.get_password()).map(Secret::new).map_err(from_store)
-        }
+        SecretRef::Keyring(entry) => os::credential(SERVICE, entry)
+            .and_then(|entry| entry.get_password())
+            .map(Secret::new)
+            .map_err(from_store),
     }
 }
 
 /// Puts a secret into the OS credential store, in place of any earlier one of that name.
 pub fn store(entry: &str, secret: &Secret) -> Result<()> {
-    os::credential(SERVICE, entry).and_then(|entry| entry.set_password(secret.expose())).map_err(from_store)
+    os::credential(SERVICE, entry)
+        .and_then(|entry| entry.set_password(secret.expose()))
+        .map_err(from_store)
 }
 
 /// Takes a secret out of the OS credential store, if it is there.
@@ -48,13 +51,16 @@ pub fn tidy(text: &str) -> Option<Secret> {
 fn from_variable(name: &str) -> Result<Secret> {
     let text = Zeroizing::new(std::env::var(name).unwrap_or_default());
     tidy(&text).ok_or_else(|| {
-        unavailable(format!("The environment variable {name} is not set; set it where Drawbridge is started."))
+        unavailable(format!(
+            "The environment variable {name} is not set; set it where Drawbridge is started."
+        ))
     })
 }
 
 fn from_file(path: &Path) -> Result<Secret> {
     let name = path.display();
-    let unreadable = |cause: io::Error| unavailable(format!("{name} cannot be read ({cause}); check the file."));
+    let unreadable =
+        |cause: io::Error| unavailable(format!("{name} cannot be read ({cause}); check the file."));
     let file = File::open(path).map_err(unreadable)?;
     #[cfg(unix)]
     if !os::is_private(&file.metadata().map_err(unreadable)?) {
@@ -63,15 +69,19 @@ fn from_file(path: &Path) -> Result<Secret> {
     // With room for all of it, the buffer never moves and leaves no copy behind.
     let mut text = Zeroizing::new(String::with_capacity(2 * MAX_BYTES));
     if file.take(MAX_BYTES as u64 + 1).read_to_string(&mut text).map_err(unreadable)? > MAX_BYTES {
-        return Err(unavailable(format!("{name} is over {MAX_BYTES} bytes; put only the secret in it.")));
+        return Err(unavailable(format!(
+            "{name} is over {MAX_BYTES} bytes; put only the secret in it."
+        )));
     }
     tidy(&text).ok_or_else(|| unavailable(format!("{name} is empty; put the secret in it.")))
 }
 
 fn from_store(cause: keyring_core::Error) -> Error {
     unavailable(match cause {
-        keyring_core::Error::NoEntry => "The credential store no longer holds Drawbridge's secret; \
-             restore it, or run `drawbridge init` again.",
+        keyring_core::Error::NoEntry => {
+            "The credential store no longer holds Drawbridge's secret; \
+             restore it, or run `drawbridge init` again."
+        }
         _ => os::NO_CREDENTIAL_STORE,
     })
 }

@@ -36,7 +36,9 @@ pub struct Listener(os::Listener);
 impl Listener {
     /// Opens a door to this user alone. The caller holds the folder's [`HostLock`](crate::home::HostLock).
     pub fn bind(home: &Path, door: Door) -> Result<Self> {
-        os::Listener::bind(home, door).map(Self).map_err(|cause| unbound(&home.join(door.name()), &cause))
+        os::Listener::bind(home, door)
+            .map(Self)
+            .map_err(|cause| unbound(&home.join(door.name()), &cause))
     }
 
     /// Opens an agent door at `path` to this user's group too. The folder must be this user's own.
@@ -74,5 +76,8 @@ pub(crate) fn stranger() -> io::Error {
 
 fn unbound(path: &Path, cause: &io::Error) -> Error {
     let path = path.display();
-    Error::new(Code::Storage, format!("The socket {path} cannot be opened ({cause}); mend that or choose another place."))
+    Error::new(
+        Code::Storage,
+        format!("The socket {path} cannot be opened ({cause}); mend that or choose another place."),
+    )
 }

@@ -9,6 +9,7 @@
 //! Only the owner socket leads to [`Engine::owner`]: what the other two accept has no word for it.
 
 mod connection;
+pub mod demo;
 mod doors;
 mod host;
 mod http;

@@ -45,8 +45,10 @@ impl Certificate {
 
         let key = KeyPair::generate()?;
         let certificate = parameters.self_signed(&key)?;
+        #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds everywhere")]
+        let provider = rustls::crypto::ring::default_provider();
         let config =
-            ServerConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()))
+            ServerConfig::builder_with_provider(provider.into())
                 .with_safe_default_protocol_versions()?
                 .with_no_client_auth()
                 .with_single_cert(

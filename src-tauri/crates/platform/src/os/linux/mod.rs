@@ -51,7 +51,10 @@ fn stat_field<T: std::str::FromStr>(pid: u32, number: usize) -> Option<T> {
     str::from_utf8(after_name).ok()?.split_whitespace().nth(number - 3)?.parse().ok()
 }
 
-pub fn with_short_path<T>(folder: &Path, open: impl FnOnce(&Path) -> io::Result<T>) -> io::Result<T> {
+pub fn with_short_path<T>(
+    folder: &Path,
+    open: impl FnOnce(&Path) -> io::Result<T>,
+) -> io::Result<T> {
     let folder = File::open(folder)?;
     open(Path::new(&format!("/proc/self/fd/{}", folder.as_raw_fd())))
 }

@@ -20,24 +20,38 @@ pub fn available() -> bool {
 
 pub fn prove(reason: &str, peer_pid: Option<u32>) -> Result<(), String> {
     let first_word = reason.split(' ').next().unwrap_or_default();
-    let verb = VERBS.into_iter().find(|verb| verb.eq_ignore_ascii_case(first_word)).unwrap_or("manage");
+    let verb =
+        VERBS.into_iter().find(|verb| verb.eq_ignore_ascii_case(first_word)).unwrap_or("manage");
     let pid = peer_pid.unwrap_or_else(std::process::id);
-    let check = |prompt| async_io::block_on(is_authorized(verb, pid, prompt)).map_err(|cause| cause.to_string());
+    let check = |prompt| {
+        async_io::block_on(is_authorized(verb, pid, prompt)).map_err(|cause| cause.to_string())
+    };
     if check(false)? {
         return Err("a polkit rule allows this without asking".to_owned());
     }
-    if check(true)? { Ok(()) } else { Err("polkit's prompt was dismissed or could not be shown".to_owned()) }
+    if check(true)? {
+        Ok(())
+    } else {
+        Err("polkit's prompt was dismissed or could not be shown".to_owned())
+    }
 }
 
 async fn is_authorized(verb: &str, pid: u32, prompt: bool) -> zbus::Result<bool> {
-    let started: u64 = stat_field(pid, 22).ok_or_else(|| zbus::Error::Failure("the caller is gone".to_owned()))?;
+    let started: u64 =
+        stat_field(pid, 22).ok_or_else(|| zbus::Error::Failure("the caller is gone".to_owned()))?;
     let process = HashMap::from([
         ("pid", Value::from(pid)),
         ("start-time", Value::from(started)),
         ("uid", Value::from(own_uid().cast_signed())),
     ]);
     let details = HashMap::<&str, &str>::new();
-    let request = (("unix-process", process), format!("app.drawbridge.{verb}"), details, u32::from(prompt), "");
+    let request = (
+        ("unix-process", process),
+        format!("app.drawbridge.{verb}"),
+        details,
+        u32::from(prompt),
+        "",
+    );
     let reply = system_bus()
         .await?
         .call_method(
@@ -48,6 +62,7 @@ async fn is_authorized(verb: &str, pid: u32, prompt: bool) -> zbus::Result<bool>
             &request,
         )
         .await?;
-    let (authorized, _challenge, _details): (bool, bool, HashMap<String, String>) = reply.body().deserialize()?;
+    let (authorized, _challenge, _details): (bool, bool, HashMap<String, String>) =
+        reply.body().deserialize()?;
     Ok(authorized)
 }

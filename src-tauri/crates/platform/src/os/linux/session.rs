@@ -28,7 +28,9 @@ const SCREENSAVERS: [&str; 5] = [
 type Source = BoxStream<'static, (&'static str, Signal)>;
 
 pub fn watch(on: Observer) {
-    let _ = std::thread::Builder::new().name("session".to_owned()).spawn(move || async_io::block_on(relay(on)));
+    let _ = std::thread::Builder::new()
+        .name("session".to_owned())
+        .spawn(move || async_io::block_on(relay(on)));
 }
 
 async fn relay(on: Observer) {
@@ -52,7 +54,8 @@ async fn relay(on: Observer) {
 
 async fn follow_logind(sources: &mut Vec<Source>) -> zbus::Result<()> {
     let bus = system_bus().await?;
-    let manager = proxy(&bus, LOGIND, "/org/freedesktop/login1", "org.freedesktop.login1.Manager").await?;
+    let manager =
+        proxy(&bus, LOGIND, "/org/freedesktop/login1", "org.freedesktop.login1.Manager").await?;
     let sleeping = |message: &Message| flag(message)?.then_some(Signal::Sleeping);
     sources.push(follow(&manager, LOGIND, "PrepareForSleep", sleeping).await?);
 
@@ -61,7 +64,12 @@ async fn follow_logind(sources: &mut Vec<Source>) -> zbus::Result<()> {
     sources.push(follow(&session, LOGIND, "Lock", |_| Some(Signal::ScreenLocked)).await?);
     sources.push(follow(&session, LOGIND, "Unlock", |_| Some(Signal::ScreenUnlocked)).await?);
     let properties = proxy(&bus, LOGIND, &path, "org.freedesktop.DBus.Properties").await?;
-    sources.push(follow(&properties, LOGIND, "PropertiesChanged", |message| locked_hint(message).map(screen)).await?);
+    sources.push(
+        follow(&properties, LOGIND, "PropertiesChanged", |message| {
+            locked_hint(message).map(screen)
+        })
+        .await?,
+    );
     Ok(())
 }
 
@@ -69,13 +77,22 @@ async fn follow_screensavers(sources: &mut Vec<Source>) -> zbus::Result<()> {
     let bus = Connection::session().await?;
     for name in SCREENSAVERS {
         let screensaver = proxy(&bus, name, &format!("/{}", name.replace('.', "/")), name).await?;
-        sources.push(follow(&screensaver, name, "ActiveChanged", |message| flag(message).map(screen)).await?);
+        sources.push(
+            follow(&screensaver, name, "ActiveChanged", |message| flag(message).map(screen))
+                .await?,
+        );
     }
     Ok(())
 }
 
-async fn proxy(bus: &Connection, name: &'static str, path: &str, interface: &'static str) -> zbus::Result<Proxy<'static>> {
-    let builder = Builder::new(bus).destination(name)?.path(path.to_owned())?.interface(interface)?;
+async fn proxy(
+    bus: &Connection,
+    name: &'static str,
+    path: &str,
+    interface: &'static str,
+) -> zbus::Result<Proxy<'static>> {
+    let builder =
+        Builder::new(bus).destination(name)?.path(path.to_owned())?.interface(interface)?;
     builder.cache_properties(CacheProperties::No).build().await
 }
 
@@ -86,7 +103,11 @@ async fn follow(
     read: fn(&Message) -> Option<Signal>,
 ) -> zbus::Result<Source> {
     let messages = proxy.receive_signal(member).await?;
-    Ok(messages.filter_map(move |message| std::future::ready(read(&message).map(|signal| (source, signal)))).boxed())
+    Ok(messages
+        .filter_map(move |message| {
+            std::future::ready(read(&message).map(|signal| (source, signal)))
+        })
+        .boxed())
 }
 
 fn screen(locked: bool) -> Signal {
@@ -98,6 +119,7 @@ fn flag(message: &Message) -> Option<bool> {
 }
 
 fn locked_hint(message: &Message) -> Option<bool> {
-    let (_, changed, _): (String, HashMap<String, OwnedValue>, Vec<String>) = message.body().deserialize().ok()?;
+    let (_, changed, _): (String, HashMap<String, OwnedValue>, Vec<String>) =
+        message.body().deserialize().ok()?;
     bool::try_from(changed.get("LockedHint")?).ok()
 }

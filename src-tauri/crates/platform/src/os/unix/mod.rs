@@ -12,7 +12,8 @@ use rustix::process::{self, Resource, Rlimit};
 /// Limits the memory of this process, as far as the system allows. Past it, allocation fails.
 pub fn cap_own_memory(bytes: u64) {
     // Unlike the address space, this leaves out the program's code and what is merely reserved.
-    let _ = process::setrlimit(Resource::Data, Rlimit { current: Some(bytes), maximum: Some(bytes) });
+    let _ =
+        process::setrlimit(Resource::Data, Rlimit { current: Some(bytes), maximum: Some(bytes) });
     // Running into the limit aborts, and a core file would hold mail.
     let _ = process::setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) });
 }

@@ -42,11 +42,20 @@ impl Listener {
     pub async fn accept(&mut self) -> io::Result<(Stream, Peer)> {
         loop {
             let (stream, _) = self.socket.accept().await?;
-            let admitted = stream.peer_cred().ok().filter(|peer| self.shared || peer.uid() == own_uid());
+            let admitted =
+                stream.peer_cred().ok().filter(|peer| self.shared || peer.uid() == own_uid());
             if let Some(peer) = admitted {
                 let pid = peer.pid().unwrap_or_default().cast_unsigned();
                 let program = os::parent_of(pid).and_then(os::executable_of);
-                return Ok((stream, Peer { pid, uid: Some(peer.uid()), executable: os::executable_of(pid), program }));
+                return Ok((
+                    stream,
+                    Peer {
+                        pid,
+                        uid: Some(peer.uid()),
+                        executable: os::executable_of(pid),
+                        program,
+                    },
+                ));
             }
         }
     }

@@ -1,0 +1,121 @@
+//! The owner's commands, a file to each group.
+
+mod accounts;
+mod activity;
+mod approvals;
+mod call;
+mod client_config;
+mod clients;
+mod host;
+mod init;
+mod policy;
+mod probe;
+mod simulate;
+mod sync;
+
+use clap::Subcommand;
+use model::Result;
+use model::owner::Request;
+
+use crate::options::Options;
+use crate::owner::Owner;
+use crate::terminal;
+
+/// A command that needs a runtime.
+#[derive(Subcommand)]
+pub enum Command {
+    /// Set up Drawbridge, add an account, or change one
+    Init(init::Init),
+    /// Run the host without a window, until it is signalled
+    Serve(host::Serve),
+    /// Serve the owner's pages to a browser
+    Ui(host::Ui),
+    /// Call a tool as an agent would, through the same gate
+    Call(call::Call),
+    /// Pair, configure and revoke MCP clients
+    #[command(subcommand)]
+    Clients(clients::Clients),
+    /// Review and answer the requests that wait for you
+    #[command(subcommand)]
+    Approvals(approvals::Approvals),
+    /// Show and change what agents may do
+    #[command(subcommand)]
+    Policy(policy::Policy),
+    /// List and change accounts
+    Accounts(accounts::Accounts),
+    /// Show what agents have done
+    Activity(activity::Activity),
+    /// Stop agents from using one account, or all
+    Pause {
+        /// The account; without one, all
+        account: Option<String>,
+    },
+    /// Let agents use a paused account again
+    Resume {
+        /// The account; without one, all
+        account: Option<String>,
+    },
+    /// Refuse agents, and drop keys and passwords from memory
+    Lock,
+    /// Lift the lock
+    Unlock,
+    /// Look at Bridge now
+    Sync(sync::Sync),
+    /// Erase old records for good
+    Purge(activity::Purge),
+    /// Print a report that is safe to paste into a bug report
+    Diagnostics,
+    /// Test how a Bridge behaves, on an account that holds no real mail
+    Probe(probe::Probe),
+    /// Run a stand-in for Bridge on free loopback ports, until it is signalled
+    Simulate(simulate::Simulate),
+}
+
+impl Command {
+    /// Whether its output is JSON even without `--json`.
+    pub fn always_prints_json(&self) -> bool {
+        matches!(self, Self::Call(_))
+    }
+
+    /// Does what the command says.
+    pub async fn run(self, options: &Options) -> Result<()> {
+        match self {
+            Self::Init(command) => command.run(options).await,
+            Self::Serve(command) => command.run(options).await,
+            Self::Ui(command) => command.run(options).await,
+            Self::Call(command) => command.run(options).await,
+            Self::Clients(command) => command.run(options).await,
+            Self::Approvals(command) => command.run(options).await,
+            Self::Policy(command) => command.run(options).await,
+            Self::Accounts(command) => command.run(options).await,
+            Self::Activity(command) => command.run(options).await,
+            Self::Pause { account } => {
+                change(options, Request::SetPaused { account, paused: true }, "Paused.").await
+            }
+            Self::Resume { account } => {
+                change(options, Request::SetPaused { account, paused: false }, "Resumed.").await
+            }
+            Self::Lock => change(options, Request::Lock, "Locked.").await,
+            Self::Unlock => change(options, Request::Unlock, "Unlocked.").await,
+            Self::Sync(command) => command.run(options).await,
+            Self::Purge(command) => command.run(options).await,
+            Self::Diagnostics => {
+                let report: serde_json::Value = ask(options, Request::Diagnostics).await?;
+                options.print(&report, terminal::indented)
+            }
+            Self::Probe(command) => command.run(options).await,
+            Self::Simulate(command) => command.run().await,
+        }
+    }
+}
+
+/// The answer to a command's one request.
+async fn ask<T: serde::de::DeserializeOwned>(options: &Options, request: Request) -> Result<T> {
+    Owner::with(options, async |owner| owner.ask(request).await).await
+}
+
+/// Makes a command's one change, and says so.
+async fn change(options: &Options, request: Request, done: &str) -> Result<()> {
+    Owner::with(options, async |owner| owner.tell(request).await).await?;
+    options.confirm(done)
+}

@@ -1,0 +1,129 @@
+//! The rules of a page's `<style>` elements, and the cascade over them.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use cssparser::{Delimiter, Parser, Token};
+
+use super::declaration::{Block, Declaration};
+use super::selector::{Node, Selector};
+use super::style::Style;
+use super::{Parsed, media, term};
+use crate::read::html::Budget;
+
+/// Distinct `style` attributes that are kept parsed. Mail repeats a few of them many times.
+const MAX_REMEMBERED: usize = 512;
+
+/// All the rules that apply to one page.
+#[derive(Default)]
+pub(in crate::read) struct Sheet {
+    rules: Vec<(Selector, Rc<Block>)>,
+    /// The rules by their selectors' keys.
+    index: HashMap<String, Vec<usize>>,
+    attributes: HashMap<String, Rc<Block>>,
+}
+
+impl Sheet {
+    /// Adds a `<style>` element's rules, given its `media` attribute. Says whether any of them matter.
+    pub fn add(&mut self, css: &str, media: &str) -> bool {
+        let before = self.rules.len();
+        if media::applies(&term::read(&mut Parser::new(media))) {
+            self.read_rules(&mut Parser::new(css));
+        }
+        self.rules.len() > before
+    }
+
+    fn read_rules(&mut self, parser: &mut Parser) {
+        loop {
+            let start = parser.state();
+            match parser.next().cloned() {
+                Err(_) => return,
+                Ok(Token::CDO | Token::CDC) => {}
+                Ok(Token::AtKeyword(name)) => {
+                    _ = self.read_at_rule(&name.to_ascii_lowercase(), parser)
+                }
+                Ok(_) => {
+                    parser.reset(&start);
+                    _ = self.read_rule(parser);
+                }
+            }
+        }
+    }
+
+    fn read_at_rule(&mut self, name: &str, parser: &mut Parser) -> Parsed<()> {
+        let end = Delimiter::Semicolon | Delimiter::CurlyBracketBlock;
+        let condition = parser.parse_until_before(end, |parser| Parsed::Ok(term::read(parser)));
+        parser.expect_curly_bracket_block()?;
+        let applies = match name {
+            "media" => media::applies(&condition?),
+            "supports" => condition?.first().is_some_and(|first| first.word() != "not"),
+            _ => name == "layer",
+        };
+        parser.parse_nested_block(|parser| {
+            if applies {
+                self.read_rules(parser);
+            }
+            Ok(())
+        })
+    }
+
+    fn read_rule(&mut self, parser: &mut Parser) -> Parsed<()> {
+        let selectors = parser.parse_until_before(Delimiter::CurlyBracketBlock, |parser| {
+            Parsed::Ok(Selector::list(parser))
+        });
+        parser.expect_curly_bracket_block()?;
+        let block = Rc::new(parser.parse_nested_block(|parser| Parsed::Ok(Block::read(parser)))?);
+        let concealing = |declarations: &[Declaration]| {
+            declarations.iter().filter(|it| it.conceals()).cloned().collect()
+        };
+        let in_doubt = Rc::new(Block {
+            normal: concealing(&block.normal),
+            important: concealing(&block.important),
+        });
+        for selector in selectors? {
+            let block = if selector.is_doubtful { &in_doubt } else { &block };
+            if block.len() > 0 {
+                self.index.entry(selector.key()).or_default().push(self.rules.len());
+                self.rules.push((selector, Rc::clone(block)));
+            }
+        }
+        Ok(())
+    }
+
+    /// The style of the last element of the path.
+    pub fn style(&mut self, path: &[Node], parent: &Style, budget: &mut Budget) -> Style {
+        let Some(Node { tag, .. }) = path.last() else { return parent.clone() };
+        let inline = tag.get("style").map(|css| self.attribute(css));
+        let mut matching = Vec::new();
+        if !self.rules.is_empty() {
+            let classes = tag.get("class").unwrap_or_default().split_ascii_whitespace();
+            let keys = classes.chain(tag.get("id")).chain([tag.name(), ""]);
+            for &number in
+                keys.filter_map(|key| self.index.get(&key.to_ascii_lowercase())).flatten()
+            {
+                let (selector, block) = &self.rules[number];
+                if budget.is_spent() {
+                    break;
+                }
+                if selector.matches(path, budget) && budget.spend(block.len()) {
+                    matching.push((selector.specificity, number, &**block));
+                }
+            }
+            matching.sort_unstable_by_key(|&(specificity, number, _)| (specificity, number));
+        }
+        let blocks = matching.iter().map(|&(_, _, block)| block).chain(inline.as_deref());
+        let normal = blocks.clone().flat_map(|block| &block.normal);
+        parent.child(tag, normal.chain(blocks.flat_map(|block| &block.important)))
+    }
+
+    fn attribute(&mut self, css: &str) -> Rc<Block> {
+        if let Some(block) = self.attributes.get(css) {
+            return Rc::clone(block);
+        }
+        let block = Rc::new(Block::read(&mut Parser::new(css)));
+        if self.attributes.len() < MAX_REMEMBERED {
+            self.attributes.insert(css.to_owned(), Rc::clone(&block));
+        }
+        block
+    }
+}

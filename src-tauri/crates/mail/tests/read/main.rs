@@ -1,0 +1,3 @@
+//! Reading mail, through the public functions.
+
+mod cases;

@@ -1,0 +1,149 @@
+//! Settings, operations and the audit. A write is on disk before its call returns.
+
+mod audit;
+mod operations;
+mod sends;
+
+use std::path::Path;
+
+use model::{MessageId, Result};
+use parking_lot::Mutex;
+use rusqlite::{Connection, OptionalExtension, Params, Transaction};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::Key;
+use crate::database::{self, Stored};
+
+pub use operations::{Operation, Paper, Usage};
+pub use sends::{Attempt, Submission};
+
+/// A released migration never changes; a new format adds one.
+const MIGRATIONS: &[&str] = &[include_str!("schema.sql")];
+
+/// The database that stays open while Drawbridge is locked.
+pub struct Journal {
+    connection: Mutex<Connection>,
+}
+
+/// One transaction of the journal.
+pub struct Writer<'a>(Transaction<'a>);
+
+/// How long each kind of record is kept: what is older than these Unix times is erased.
+pub struct Cutoffs {
+    /// Audit rows of reads.
+    pub reads: i64,
+    /// Other audit rows.
+    pub changes: i64,
+    /// Finished operations, with their undo.
+    pub operations: i64,
+}
+
+/// What is remembered about a message.
+#[derive(Clone, Copy)]
+pub enum Note {
+    /// Who wrote a draft, and what it answers.
+    Draft,
+    /// How it was filed before it was trashed.
+    Origin,
+}
+
+impl Note {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Draft => "draft",
+            Self::Origin => "origin",
+        }
+    }
+}
+
+impl Journal {
+    /// Opens or creates it.
+    pub fn open(path: &Path, key: &Key) -> Result<Self> {
+        let open = || -> Stored<Connection> {
+            let connection = database::open(path, key, MIGRATIONS)?;
+            connection.execute_batch(
+                "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA cache_size = -500;",
+            )?;
+            Ok(connection)
+        };
+        Ok(Self { connection: Mutex::new(open()?) })
+    }
+
+    /// Runs `write` as one transaction.
+    pub fn write<T>(&self, write: impl FnOnce(&Writer<'_>) -> Result<T>) -> Result<T> {
+        let mut connection = self.connection.lock();
+        let writer = Writer(stored(|| Ok(connection.transaction()?))?);
+        let value = write(&writer)?;
+        stored(|| Ok(writer.0.commit()?))?;
+        Ok(value)
+    }
+
+    /// The setting of this name.
+    pub fn setting<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
+        self.json("SELECT value FROM settings WHERE name = ?", [name])
+    }
+
+    /// What is remembered about a message.
+    pub fn note<T: DeserializeOwned>(&self, message: MessageId, note: Note) -> Result<Option<T>> {
+        self.json(
+            "SELECT value FROM notes WHERE message = ? AND kind = ?",
+            (message.bits() as i64, note.name()),
+        )
+    }
+
+    /// Erases what is past its time, from the file and its log too. Returns how many records went.
+    pub fn purge(&self, cutoffs: &Cutoffs) -> Result<usize> {
+        let erased = self.write(|writer| {
+            let operations = writer.run(
+                "DELETE FROM operations WHERE NOT open AND changed <= ?",
+                [cutoffs.operations],
+            )?;
+            Ok(operations + writer.purge_audit(cutoffs)?)
+        })?;
+        self.read(database::forget_old_pages)?;
+        Ok(erased)
+    }
+
+    fn read<T>(&self, read: impl FnOnce(&Connection) -> Stored<T>) -> Result<T> {
+        Ok(read(&self.connection.lock())?)
+    }
+
+    fn json<T: DeserializeOwned>(&self, sql: &str, parameters: impl Params) -> Result<Option<T>> {
+        self.read(|connection| {
+            let text = connection
+                .prepare_cached(sql)?
+                .query_row(parameters, |row| row.get::<_, String>(0))
+                .optional()?;
+            Ok(text.map(|text| serde_json::from_str(&text)).transpose()?)
+        })
+    }
+}
+
+impl Writer<'_> {
+    /// Stores a setting.
+    pub fn set(&self, name: &str, value: &impl Serialize) -> Result<()> {
+        self.run("REPLACE INTO settings VALUES (?, ?)", (name, to_json(value)?)).map(drop)
+    }
+
+    /// Remembers something about a message.
+    pub fn note(&self, message: MessageId, note: Note, value: &impl Serialize) -> Result<()> {
+        self.run(
+            "REPLACE INTO notes VALUES (?, ?, ?)",
+            (message.bits() as i64, note.name(), to_json(value)?),
+        )
+        .map(drop)
+    }
+
+    fn run(&self, sql: &str, parameters: impl Params) -> Result<usize> {
+        stored(|| Ok(self.0.prepare_cached(sql)?.execute(parameters)?))
+    }
+}
+
+fn stored<T>(work: impl FnOnce() -> Stored<T>) -> Result<T> {
+    Ok(work()?)
+}
+
+fn to_json(value: &impl Serialize) -> Result<String> {
+    serde_json::to_string(value).map_err(model::Error::internal)
+}

@@ -1,0 +1,40 @@
+// The demo's agent: the official SDK's client, which answers Maya's mail through `drawbridge mcp`.
+
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+
+import { DRAWBRIDGE, content } from "../mcp/support.mjs";
+
+const REPLY = `Hi Maya,
+
+The flat sounds perfect. Let’s take the third weekend of April.
+Please book it, and tell me what I owe you.
+
+Robin`;
+
+/** Searches, reads, and asks to reply. `outcome` is the reply's result, however long the owner takes. */
+export async function answerMaya(home, say = () => {}) {
+  const client = new Client({ name: "demo", version: "1" });
+  await client.connect(new StdioClientTransport({ command: DRAWBRIDGE, args: ["mcp", "--client", "demo", "--home", home] }));
+  const call = async (name, args) => {
+    const result = await client.callTool({ name, arguments: args });
+    if (result.isError) throw new Error(`${name}: ${content(result).message}`);
+    return content(result);
+  };
+
+  const { messages } = await call("messages_search", { query: "Lisbon" });
+  say(`messages_search  “Lisbon” finds ${messages.length}`);
+  const { id } = messages.find(({ from }) => from.includes("Maya"));
+  const [mail] = (await call("messages_get", { ids: [id] })).messages;
+  say(`messages_get     “${mail.subject}”, from ${mail.from}`);
+  say("mail_reply       needs your approval");
+
+  const reply = async () => {
+    let result = await call("mail_reply", { id, body: REPLY });
+    while (["approval_pending", "running"].includes(result.status)) {
+      result = await call("operations_resume", { operation: result.operation });
+    }
+    return result;
+  };
+  return { outcome: reply().finally(() => client.close()) };
+}
