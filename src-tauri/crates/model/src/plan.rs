@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::{Address, Effect, Letter, MessageId};
+use crate::{Address, Effect, Error, Letter, MessageId};
 
 /// Exactly what will happen.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,6 +18,8 @@ pub struct Plan {
     pub work: Work,
     /// The mail that went into it.
     pub sources: Sources,
+    /// The messages that were asked for and left out, each with the reason.
+    pub skipped: Vec<(MessageId, Error)>,
 }
 
 /// What planning read on the caller's behalf.
@@ -67,6 +69,8 @@ pub struct Outgoing {
     pub content: String,
     /// The draft that this replaces or sends. It goes to Trash afterwards.
     pub draft: Option<Draft>,
+    /// The message that it answers or forwards.
+    pub parent: Option<MessageId>,
     /// For a reply: who wrote the parent, and where that asked for replies to go.
     pub answers: Option<(Address, Vec<Address>)>,
 }

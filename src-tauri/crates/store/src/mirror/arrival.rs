@@ -1,6 +1,6 @@
 //! Taking in a message that a mailbox shows, whether or not it is new to us.
 
-use model::{Address, Body, Depth, Head, MessageId, Result, Role};
+use model::{Address, Attachment, Body, Depth, Head, MessageId, Result, Role};
 
 use super::content::Content;
 use super::edit::LONGEST_LAG;
@@ -42,6 +42,7 @@ impl Mirror {
         envelope: Envelope,
         head: &Head,
         body: Option<&Body>,
+        may_hold_text: impl Fn(&Attachment) -> bool,
     ) -> Result<Arrival> {
         let salt = &self.salt;
         let recipients = || head.to.iter().chain(&head.cc).chain(&head.bcc).map(Address::key);
@@ -63,7 +64,7 @@ impl Mirror {
             automatic: head.automatic,
             to_self: recipients().all(|recipient| recipient == sender),
             has_files: files.iter().any(|file| !file.inline),
-            files_pending: files.iter().any(|file| !file.media_type.starts_with("image/")),
+            files_pending: files.iter().any(may_hold_text),
             kept,
             ..Entry::VACANT
         };
