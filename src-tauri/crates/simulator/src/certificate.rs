@@ -45,16 +45,18 @@ impl Certificate {
 
         let key = KeyPair::generate()?;
         let certificate = parameters.self_signed(&key)?;
-        #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds everywhere")]
+        #[expect(
+            deprecated,
+            reason = "ring lacks post-quantum key exchange, but builds everywhere"
+        )]
         let provider = rustls::crypto::ring::default_provider();
-        let config =
-            ServerConfig::builder_with_provider(provider.into())
-                .with_safe_default_protocol_versions()?
-                .with_no_client_auth()
-                .with_single_cert(
-                    vec![certificate.der().clone()],
-                    PrivatePkcs8KeyDer::from(key.serialize_der()).into(),
-                )?;
+        let config = ServerConfig::builder_with_provider(provider.into())
+            .with_safe_default_protocol_versions()?
+            .with_no_client_auth()
+            .with_single_cert(
+                vec![certificate.der().clone()],
+                PrivatePkcs8KeyDer::from(key.serialize_der()).into(),
+            )?;
         Ok(Self {
             pem: certificate.pem(),
             fingerprint: hex::encode(Sha256::digest(certificate.der())),

@@ -79,6 +79,7 @@ const fn case(
 }
 
 const RECEIVED: &[Step] = &[Append(INBOX)];
+const DRAFTED: &[Step] = &[Append(DRAFTS)];
 const ARCHIVED: &[Step] = &[Append(INBOX), MoveTo(INBOX, ARCHIVE)];
 const SPAMMED: &[Step] = &[Append(INBOX), MoveTo(INBOX, SPAM)];
 const TRASHED: &[Step] = &[Append(INBOX), MoveTo(INBOX, TRASH)];
@@ -175,8 +176,8 @@ pub const CASES: &[Case] = &[
         ],
         &[In(&[ARCHIVE]), Unlisted("Folders/emptied")],
     ),
-    case("drafts", "draft saved", &[&[Append(DRAFTS)]], &[In(&[DRAFTS])]),
-    case("drafts", "draft deleted", &[&[Append(DRAFTS)], &[Expunge(DRAFTS)]], &[Gone]),
+    case("drafts", "draft saved", &[DRAFTED], &[In(&[DRAFTS])]),
+    case("drafts", "draft deleted", &[DRAFTED, &[Expunge(DRAFTS)]], &[Gone]),
     case("send", "new mail", &[&[Send(Link::Unrelated)]], &[Sent]),
     case("send_threading", "reply", &[RECEIVED, &[Send(Link::Reply)]], &[SentAsReply, Answered]),
     // It looks at the mail that the case "new mail" sent.
@@ -184,7 +185,7 @@ pub const CASES: &[Case] = &[
     case(
         "send_deletes_named_draft",
         "named draft",
-        &[&[Append(DRAFTS)], &[Send(Link::NamesDraft)]],
+        &[DRAFTED, &[Send(Link::NamesDraft)]],
         &[Sent, Gone],
     ),
     case(
@@ -245,6 +246,30 @@ pub const CASES: &[Case] = &[
         "loss_routes",
         "move from All Mail",
         &[TRASHED, &[Unguarded("MOVE", ALL_MAIL, TRASH)]],
+        &[Gone],
+    ),
+    case(
+        "loss_routes",
+        "copy within Trash",
+        &[TRASHED, &[Unguarded("COPY", TRASH, TRASH)]],
+        &[Gone],
+    ),
+    case(
+        "loss_routes",
+        "move within Drafts",
+        &[DRAFTED, &[Unguarded("MOVE", DRAFTS, DRAFTS)]],
+        &[Gone],
+    ),
+    case(
+        "loss_routes",
+        "copy within Drafts",
+        &[DRAFTED, &[Unguarded("COPY", DRAFTS, DRAFTS)]],
+        &[Gone],
+    ),
+    case(
+        "loss_routes",
+        "draft from All Mail",
+        &[DRAFTED, &[Unguarded("MOVE", ALL_MAIL, DRAFTS)]],
         &[Gone],
     ),
     case("loss_routes", "appended back", &[TRASHED, &[AppendBack(TRASH)]], &[Gone]),

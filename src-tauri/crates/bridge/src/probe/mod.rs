@@ -42,7 +42,7 @@ pub const CAPABILITIES: &[(&str, &str)] = &[
     ("file_from_all_mail", "Mail that is in no folder can be filed from All Mail."),
     ("move_by_kind", "Received mail that is moved to Sent or Drafts lands in the inbox."),
     ("import_keeps_copies", "The same mail imported twice makes two messages."),
-    ("loss_routes", "Putting mail in Trash when it is there already destroys it."),
+    ("loss_routes", "Putting mail in Trash or Drafts when it is there already destroys it."),
 ];
 
 /// The versions that were recorded. They ran against Proton's fake API, not against Proton.

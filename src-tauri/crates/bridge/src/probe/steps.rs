@@ -3,7 +3,7 @@
 use mail_parser::{Message, MessageParser};
 use model::{Code, Error, Result};
 
-use super::cases::{ALL_MAIL, Case, DRAFTS, Expect, Link, Name, SENT, Step};
+use super::cases::{ALL_MAIL, Case, DRAFTS, Expect, INBOX, Link, Name, SENT, Step};
 use super::lab::{Lab, Sighting, Survey};
 use crate::{Delivery, Fetched, Part, submit};
 
@@ -170,6 +170,17 @@ impl Trial {
         let (own, sent) = (survey.of(self.case.name), survey.of(&self.sent_name()));
         let either =
             |fact: bool, yes: &str, no: &str| (fact, if fact { yes } else { no }.to_owned());
+        // Only a copy in the inbox shows the header as it was delivered.
+        let of_copies = |(fact, seen): (bool, String)| {
+            let delivered = sent.iter().any(|sighting| sighting.mailbox == INBOX);
+            (
+                fact,
+                format!(
+                    "{seen} ({})",
+                    if delivered { "checked as delivered" } else { "no delivered copy seen" }
+                ),
+            )
+        };
         match expect {
             Expect::In(expected) => is_in(lab, &own, expected),
             Expect::Gone => is_in(lab, &own, &[]),
@@ -191,13 +202,13 @@ impl Trial {
             Expect::SentWithItsId => {
                 let id = lab.message_id(&self.sent_name());
                 let kept = all(&sent, |message| header(message).message_id() == Some(&id));
-                either(kept, "Message-ID kept", "no copy, or another Message-ID")
+                of_copies(either(kept, "Message-ID kept", "no copy, or another Message-ID"))
             }
             Expect::SentAsReply => {
                 let parent = lab.message_id(self.case.name);
                 let names =
                     all(&sent, |message| header(message).in_reply_to().as_text() == Some(&parent));
-                either(names, "names its parent", "does not name its parent")
+                of_copies(either(names, "names its parent", "does not name its parent"))
             }
         }
     }

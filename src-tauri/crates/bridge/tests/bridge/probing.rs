@@ -45,10 +45,13 @@ async fn every_capability_holds() {
         None => (simulated.account, simulated.password, Some(" owner@example.com\n".to_owned())),
     };
     let sends = send_to.is_some();
+    let to_itself = send_to.as_deref().is_some_and(|to| to.trim() == account.username);
     let options = Options { send_to, record: None };
     let probing = tokio::spawn(async move { probe::run(&account, &password, options).await });
     let evidence = probing.await.unwrap().unwrap();
     println!("{evidence:#?}");
+    let threading = evidence.findings.iter().find(|finding| finding.id == "send_threading");
+    assert!(!to_itself || threading.unwrap().observed.contains("checked as delivered"));
     let all = CAPABILITIES.iter().map(|&(id, _)| id).chain(["cleanup"]);
     assert_eq!(
         ids(&evidence, Some(true)),

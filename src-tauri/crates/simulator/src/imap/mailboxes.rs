@@ -62,11 +62,9 @@ impl Session {
             _ => Flags::of(Flags::FORWARDED | Flags::DELETED | Flags::FLAGGED | Flags::SEEN),
         };
         self.wire.send(format!("* {flags}"));
-        self.wire.send(format!("* {} EXISTS", entries.len()));
-        self.wire.send(format!(
-            "* {} RECENT",
-            entries.iter().filter(|entry| entry.flags.has(Flags::RECENT)).count()
-        ));
+        let snapshot = self.selected.insert(Snapshot::new(mailbox, read_only, entries));
+        self.wire.send(format!("* {} EXISTS", snapshot.entries.len()));
+        self.wire.send(format!("* {} RECENT", snapshot.recent));
         let mut note = |code: String, words: &str| {
             self.wire.send(if read_only {
                 format!("* OK [{code}]")
@@ -77,10 +75,11 @@ impl Session {
         note(format!("PERMANENT{flags}"), "Flags permitted");
         note(format!("UIDNEXT {next_uid}"), "Predicted next UID");
         note(format!("UIDVALIDITY {validity}"), "UIDs valid");
-        if let Some(position) = entries.iter().position(|entry| !entry.flags.has(Flags::SEEN)) {
+        if let Some(position) =
+            snapshot.entries.iter().position(|entry| !entry.flags.has(Flags::SEEN))
+        {
             note(format!("UNSEEN {}", position + 1), "Unseen messages");
         }
-        self.selected = Some(Snapshot::new(mailbox, read_only, entries));
         Ok(if read_only { "[READ-ONLY] EXAMINE" } else { "[READ-WRITE] SELECT" }.into())
     }
 

@@ -1,6 +1,9 @@
 //! The third layer: one connection's picture of its selected mailbox.
 
-use std::collections::HashSet;
+use std::{
+    collections::{HashMap, HashSet},
+    iter::successors,
+};
 
 use crate::{
     state::{BoxId, Entry, Flags, Key, Update},
@@ -13,6 +16,8 @@ pub struct Snapshot {
     pub read_only: bool,
     /// Sorted by UID.
     pub entries: Vec<Entry>,
+    /// How many of the entries are `\Recent`.
+    pub recent: usize,
     held_back: Vec<Update>,
 }
 
@@ -26,7 +31,8 @@ pub enum Removals {
 impl Snapshot {
     /// A fresh snapshot.
     pub fn new(mailbox: BoxId, read_only: bool, entries: Vec<Entry>) -> Self {
-        Self { mailbox, read_only, entries, held_back: Vec::new() }
+        let recent = entries.iter().filter(|entry| entry.flags.has(Flags::RECENT)).count();
+        Self { mailbox, read_only, entries, recent, held_back: Vec::new() }
     }
 
     /// The keys of the messages at these positions.
@@ -51,39 +57,40 @@ impl Snapshot {
             updates = self.hold_back(updates);
         }
         // Removed entries stay in place to the end, so that many removals cost one pass.
-        let mut gone = Vec::new();
+        let mut gone = Gone::default();
         let mut updates = updates.into_iter().peekable();
         while let Some(update) = updates.next() {
             match update {
                 Update::Added(entry) => {
+                    self.recent += usize::from(entry.flags.has(Flags::RECENT));
                     let position = self.entries.partition_point(|other| other.uid < entry.uid);
                     self.entries.insert(position, entry);
                     if !matches!(updates.peek(), Some(Update::Added(_))) {
-                        self.announce_size(&gone, wire);
+                        wire.send(format!("* {} EXISTS", self.entries.len() - gone.uids.len()));
+                        if self.recent > 0 {
+                            wire.send(format!("* {} RECENT", self.recent));
+                        }
                     }
                 }
                 Update::Removed { uid, .. } => {
                     let Some(position) = self.position(uid) else { continue };
-                    let rank = gone.partition_point(|&other| other < uid);
-                    wire.send(format!("* {} EXPUNGE", position + 1 - rank));
-                    gone.insert(rank, uid);
+                    self.recent -= usize::from(self.entries[position].flags.has(Flags::RECENT));
+                    wire.send(format!("* {} EXPUNGE", position + 1 - gone.below(uid)));
+                    gone.insert(uid);
                 }
                 Update::Flags { uid, flags } => {
                     let Some(position) = self.position(uid) else { continue };
                     let entry = &mut self.entries[position];
                     let flags = flags.with(Flags::RECENT, entry.flags.has(Flags::RECENT));
                     if flags != entry.flags {
-                        wire.send(format!(
-                            "* {} FETCH ({flags})",
-                            position + 1 - gone.partition_point(|&other| other < uid)
-                        ));
+                        wire.send(format!("* {} FETCH ({flags})", position + 1 - gone.below(uid)));
                         entry.flags = flags;
                     }
                 }
             }
         }
-        if !gone.is_empty() {
-            self.entries.retain(|entry| gone.binary_search(&entry.uid).is_err());
+        if !gone.uids.is_empty() {
+            self.entries.retain(|entry| !gone.uids.contains(&entry.uid));
         }
     }
 
@@ -101,15 +108,26 @@ impl Snapshot {
         self.held_back = held_back;
         due
     }
+}
 
-    fn announce_size(&self, gone: &[u32], wire: &mut Wire) {
-        wire.send(format!("* {} EXISTS", self.entries.len() - gone.len()));
-        let is_recent = |entry: &&Entry| {
-            entry.flags.has(Flags::RECENT) && gone.binary_search(&entry.uid).is_err()
-        };
-        let recent = self.entries.iter().filter(is_recent).count();
-        if recent > 0 {
-            wire.send(format!("* {recent} RECENT"));
+/// Removed UIDs, which can be counted quickly in whatever order they come.
+#[derive(Default)]
+struct Gone {
+    uids: HashSet<u32>,
+    /// A Fenwick tree over the UIDs, with only the nodes that are not zero.
+    counts: HashMap<u32, usize>,
+}
+
+impl Gone {
+    fn insert(&mut self, uid: u32) {
+        self.uids.insert(uid);
+        for node in successors(Some(uid), |node| node.checked_add(1 << node.trailing_zeros())) {
+            *self.counts.entry(node).or_default() += 1;
         }
+    }
+
+    fn below(&self, uid: u32) -> usize {
+        let nodes = successors(Some(uid - 1), |&node| (node > 0).then(|| node & (node - 1)));
+        nodes.filter_map(|node| self.counts.get(&node)).sum()
     }
 }

@@ -20,8 +20,8 @@ use tokio_rustls::TlsConnector;
 /// After this long a test has hung.
 pub const PATIENCE: Duration = Duration::from_secs(60);
 
-trait Stream: AsyncRead + AsyncWrite + Unpin + Send {}
-impl<T: AsyncRead + AsyncWrite + Unpin + Send> Stream for T {}
+trait Stream: AsyncRead + AsyncWrite + Unpin + Send + Sync {}
+impl<T: AsyncRead + AsyncWrite + Unpin + Send + Sync> Stream for T {}
 
 pub struct Client(BufReader<Box<dyn Stream>>);
 
@@ -64,7 +64,8 @@ impl Client {
             .with_custom_certificate_verifier(verifier)
             .with_no_client_auth();
         let name = ServerName::try_from("127.0.0.1").unwrap();
-        let stream = TlsConnector::from(Arc::new(config)).connect(name, self.0.into_inner()).await?;
+        let stream =
+            TlsConnector::from(Arc::new(config)).connect(name, self.0.into_inner()).await?;
         Ok(Self(BufReader::new(Box::new(stream))))
     }
 
@@ -115,7 +116,13 @@ impl Client {
     /// The bytes of one section of one message.
     pub async fn section(&mut self, uid: u32, section: &str) -> String {
         let response = self.ok(&format!("UID FETCH {uid} (BODY.PEEK[{section}])")).await;
-        response.split_once("}\r\n").unwrap().1.strip_suffix(&format!(" UID {uid})\r\n")).unwrap().to_owned()
+        response
+            .split_once("}\r\n")
+            .unwrap()
+            .1
+            .strip_suffix(&format!(" UID {uid})\r\n"))
+            .unwrap()
+            .to_owned()
     }
 }
 
@@ -126,7 +133,9 @@ pub async fn read_response(reader: &mut (impl AsyncBufReadExt + Unpin)) -> Optio
         reader.read_until(b'\n', &mut response).await.ok()?;
         let line = String::from_utf8_lossy(response[start..].strip_suffix(b"\r\n")?);
         let length = line.strip_suffix('}').and_then(|line| line.rsplit_once('{')?.1.parse().ok());
-        let Some(length) = length else { return Some(String::from_utf8_lossy(&response).into_owned()) };
+        let Some(length) = length else {
+            return Some(String::from_utf8_lossy(&response).into_owned());
+        };
         let mut literal = vec![0; length];
         reader.read_exact(&mut literal).await.ok()?;
         response.extend(literal);
@@ -154,7 +163,9 @@ impl ServerCertVerifier for Pin {
         _: &[u8],
         _: UnixTime,
     ) -> Result<ServerCertVerified, Error> {
-        (*presented == self.0).then(ServerCertVerified::assertion).ok_or(Error::General("not the pinned one".into()))
+        (*presented == self.0)
+            .then(ServerCertVerified::assertion)
+            .ok_or(Error::General("not the pinned one".into()))
     }
 
     fn verify_tls12_signature(
@@ -163,7 +174,12 @@ impl ServerCertVerifier for Pin {
         certificate: &CertificateDer,
         signature: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, Error> {
-        verify_tls12_signature(message, certificate, signature, &provider().signature_verification_algorithms)
+        verify_tls12_signature(
+            message,
+            certificate,
+            signature,
+            &provider().signature_verification_algorithms,
+        )
     }
 
     fn verify_tls13_signature(
@@ -172,7 +188,12 @@ impl ServerCertVerifier for Pin {
         certificate: &CertificateDer,
         signature: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, Error> {
-        verify_tls13_signature(message, certificate, signature, &provider().signature_verification_algorithms)
+        verify_tls13_signature(
+            message,
+            certificate,
+            signature,
+            &provider().signature_verification_algorithms,
+        )
     }
 
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {

@@ -22,7 +22,9 @@ async fn every_recorded_effect_matches() {
 
 /// Runs a row's case, and writes the row anew from what happens.
 async fn observe(simulator: &Simulator, client: &mut Client, row: &str) -> String {
-    let [command, selected, target, before, ..] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("{row}") };
+    let [command, selected, target, before, ..] = row.split('\t').collect::<Vec<_>>()[..] else {
+        panic!("{row}")
+    };
     let mut holders = before.split(',');
     let id = simulator.deliver(holders.next().unwrap(), &mail("case"));
     holders.for_each(|mailbox| assert!(simulator.remote_move(&id, mailbox)));

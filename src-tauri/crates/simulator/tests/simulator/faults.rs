@@ -29,7 +29,8 @@ async fn submit(client: &mut Client, data: &[u8]) -> Option<String> {
 #[tokio::test]
 async fn a_move_takes_effect_unless_the_fault_comes_before_it() {
     for (when, location) in [(When::Before, "INBOX"), (When::After, "Archive")] {
-        for (action, answer) in [(Action::Drop, ""), (Action::Refuse, "t NO simulated failure\r\n")] {
+        for (action, answer) in [(Action::Drop, ""), (Action::Refuse, "t NO simulated failure\r\n")]
+        {
             let (simulator, mut client) = inbox_of(1).await;
             lay(&simulator, Protocol::Imap, "uid move", when, action);
             assert_eq!(client.command("UID MOVE 1 Archive").await.concat(), answer);
@@ -52,7 +53,13 @@ async fn a_fault_midway_gives_part_of_the_answer() {
 #[tokio::test]
 async fn a_fault_skips_commands_strikes_once_and_can_be_cleared() {
     let (simulator, mut client) = inbox_of(0).await;
-    let fault = Fault { protocol: Protocol::Imap, command: "NOOP".into(), skip: 1, when: When::Before, action: Action::Refuse };
+    let fault = Fault {
+        protocol: Protocol::Imap,
+        command: "NOOP".into(),
+        skip: 1,
+        when: When::Before,
+        action: Action::Refuse,
+    };
     simulator.fault(fault.clone());
     for status in ["t OK", "t NO", "t OK"] {
         assert!(client.command("NOOP").await[0].starts_with(status));
@@ -94,12 +101,18 @@ async fn a_line_dropped_at_the_final_dot_may_or_may_not_have_sent() {
 async fn the_outbox_has_the_real_recipients_and_the_data_as_given() {
     let simulator = start().await;
     let data = "From: ALIAS@example.com\r\nTo: carol@other.test, dropped@other.test\r\nCc: owner@example.com\r\n\r\n..dot\r\n";
-    assert!(submit(&mut Client::smtp(&simulator).await, data.as_bytes()).await.unwrap().starts_with("250"));
+    assert!(
+        submit(&mut Client::smtp(&simulator).await, data.as_bytes())
+            .await
+            .unwrap()
+            .starts_with("250")
+    );
     let [sent] = &simulator.outbox()[..] else { panic!("one message should go out") };
     assert_eq!(sent.recipients, ["carol@other.test", "owner@example.com"]);
     assert_eq!(sent.from, "alias@example.com");
     assert_eq!(sent.submitted, data.replace("..", ".").as_bytes());
-    let locations: Vec<_> = simulator.server_messages().into_iter().filter_map(|message| message.location).collect();
+    let locations: Vec<_> =
+        simulator.server_messages().into_iter().filter_map(|message| message.location).collect();
     assert_eq!(locations, ["Sent", "INBOX"]);
 }
 
@@ -108,7 +121,12 @@ async fn a_duplicate_goes_out_again_after_half_an_hour() {
     let simulator = start().await;
     for (minutes, sent) in [(0, 1), (20, 1), (11, 2)] {
         simulator.skip_time(Duration::from_secs(minutes * 60));
-        assert!(submit(&mut Client::smtp(&simulator).await, &mail("same")).await.unwrap().starts_with("250"));
+        assert!(
+            submit(&mut Client::smtp(&simulator).await, &mail("same"))
+                .await
+                .unwrap()
+                .starts_with("250")
+        );
         assert_eq!(simulator.outbox().len(), sent);
     }
 }
@@ -122,7 +140,10 @@ async fn chunks_are_sent_and_an_overlong_line_is_not() {
     assert!(client.response().await.unwrap().contains("queued"));
     let long = mail(&"x".repeat(70_000));
     assert!(submit(&mut Client::smtp(&simulator).await, &long).await.unwrap().starts_with("554"));
-    assert_eq!(simulator.outbox().iter().map(|sent| &sent.submitted[..]).collect::<Vec<_>>(), [b"Subject: x\r\n\r\nx\r\n"]);
+    assert_eq!(
+        simulator.outbox().iter().map(|sent| &sent.submitted[..]).collect::<Vec<_>>(),
+        [b"Subject: x\r\n\r\nx\r\n"]
+    );
 }
 
 #[tokio::test]
@@ -158,15 +179,21 @@ async fn fetch_answers_out_of_order() {
 async fn garbled_commands_are_answered() {
     let (_simulator, mut client) = inbox_of(5).await;
     let files = ["06-create", "07-rename", "12-mime-fetch", "15-ranges", "26-search-dates-flags"];
-    let text = files.map(|name| std::fs::read_to_string(recordings().join(format!("transcripts/{name}.txt"))).unwrap()).concat();
-    let commands = text.lines().filter_map(|line| Some(line.strip_prefix("C: a")?.split_once(' ')?.1));
+    let text = files
+        .map(|name| {
+            std::fs::read_to_string(recordings().join(format!("transcripts/{name}.txt"))).unwrap()
+        })
+        .concat();
+    let commands =
+        text.lines().filter_map(|line| Some(line.strip_prefix("C: a")?.split_once(' ')?.1));
     let commands: Vec<_> = commands.filter(|command| !command.contains('{')).collect();
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..2000 {
         let mut command: Vec<_> = random.choice(&commands).unwrap().chars().collect();
         for _ in 0..random.usize(1..3) {
             let at = random.usize(..command.len());
-            command[at] = random.choice("0129*:,.()[]<>\"\\&-/% é".chars().collect::<Vec<_>>()).unwrap();
+            command[at] =
+                random.choice("0129*:,.()[]<>\"\\&-/% é".chars().collect::<Vec<_>>()).unwrap();
         }
         let command = String::from_iter(command);
         client.command(&command).await;

@@ -21,7 +21,8 @@ async fn a_stock_verifier_refuses_the_certificate_as_it_does_bridges() {
     for pem in [ours, std::fs::read_to_string(recordings().join("certificate.pem")).unwrap()] {
         let mut roots = RootCertStore::empty();
         roots.add(certificate(&pem)).unwrap();
-        let verifier = WebPkiServerVerifier::builder_with_provider(roots.into(), provider()).build().unwrap();
+        let verifier =
+            WebPkiServerVerifier::builder_with_provider(roots.into(), provider()).build().unwrap();
         let in_2030 = UnixTime::since_unix_epoch(Duration::from_secs(1_900_000_000));
         let name = ServerName::try_from("127.0.0.1").unwrap();
         let verdict = verifier.verify_server_cert(&certificate(&pem), &[], &name, &[], in_2030);
@@ -31,14 +32,19 @@ async fn a_stock_verifier_refuses_the_certificate_as_it_does_bridges() {
 
 #[tokio::test]
 async fn the_certificate_names_the_simulator_and_can_be_replaced() {
-    let simulator = Simulator::start(Options { implicit_tls: true, ..Options::default() }).await.unwrap();
+    let simulator =
+        Simulator::start(Options { implicit_tls: true, ..Options::default() }).await.unwrap();
     let old = simulator.login();
     let der = certificate(&old.certificate_pem);
     assert_eq!(old.fingerprint, hex::encode(Sha256::digest(&der)));
     assert!(String::from_utf8_lossy(&der).contains(ORGANISATION));
     simulator.replace_certificate();
-    for (pem, accepted) in [(old.certificate_pem, false), (simulator.login().certificate_pem, true)] {
-        assert_eq!(Client::connect(old.imap_port).await.unwrap().pinned(&pem).await.is_ok(), accepted);
+    for (pem, accepted) in [(old.certificate_pem, false), (simulator.login().certificate_pem, true)]
+    {
+        assert_eq!(
+            Client::connect(old.imap_port).await.unwrap().pinned(&pem).await.is_ok(),
+            accepted
+        );
     }
 }
 
@@ -49,7 +55,10 @@ async fn a_new_password_drops_connections_and_replaces_the_old() {
     simulator.set_password("another");
     assert_eq!(client.response().await, None);
     let mut client = Client::connect(old.imap_port).await.unwrap();
-    assert!(client.command(&format!("LOGIN owner@example.com {}", old.password)).await[1].starts_with("t NO"));
+    assert!(
+        client.command(&format!("LOGIN owner@example.com {}", old.password)).await[1]
+            .starts_with("t NO")
+    );
     client.ok("LOGIN owner@example.com another").await;
 }
 
@@ -63,7 +72,9 @@ async fn dropping_it_ends_connections() {
 
 #[tokio::test]
 async fn an_account_needs_an_address() {
-    assert!(Simulator::start(Options { addresses: Vec::new(), ..Options::default() }).await.is_err());
+    assert!(
+        Simulator::start(Options { addresses: Vec::new(), ..Options::default() }).await.is_err()
+    );
 }
 
 #[tokio::test]
@@ -91,7 +102,10 @@ async fn a_half_synced_bridge_shows_the_newest_mail_under_a_new_uidvalidity() {
     simulator.finish_resync();
     client.ok("EXAMINE INBOX").await;
     for (uid, subject) in (1..).zip(["newest", "newer", "older", "oldest"]) {
-        assert_eq!(client.section(uid, "HEADER.FIELDS (Subject)").await, format!("Subject: {subject}\r\n\r\n"));
+        assert_eq!(
+            client.section(uid, "HEADER.FIELDS (Subject)").await,
+            format!("Subject: {subject}\r\n\r\n")
+        );
     }
 }
 
@@ -101,7 +115,13 @@ async fn what_another_app_does_shows_after_the_poll() {
     let id = simulator.load("Folders/A/B", &mail("one"), false);
     let mut client = Client::imap(&simulator).await;
     assert!(simulator.remote_star(&id, true) && simulator.remote_delete_mailbox("Folders/A"));
-    assert_eq!((client.status("Starred", "MESSAGES").await, client.status("Folders/A/B", "MESSAGES").await), (0, 1));
+    assert_eq!(
+        (
+            client.status("Starred", "MESSAGES").await,
+            client.status("Folders/A/B", "MESSAGES").await
+        ),
+        (0, 1)
+    );
     simulator.poll();
     assert_eq!(client.status("Starred", "MESSAGES").await, 1);
     assert_eq!(client.ok("LIST \"\" Folders/*").await, "");

@@ -7,21 +7,27 @@
 //! | Times of sent mail and drafts, which are those of the run | Masked; times in 2024 must match |
 //! | The order of LIST, LSUB and FETCH responses | Sorted |
 //! | `Still working` lines | Dropped |
+//! | The 31 MiB literal that the recording omits | Filler of the same length is sent |
 //! | Errors with a parser offset, an API address or a table name | By status; all others word for word |
 
 use std::{collections::HashMap, sync::LazyLock};
 
 use regex::{Captures, Regex};
 
-static ID: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new("[A-Za-z0-9_-]{86}==|[0-9a-f]{64}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}").unwrap());
+static ID: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new("[A-Za-z0-9_-]{86}==|[0-9a-f]{64}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+        .unwrap()
+});
 static VARIES: LazyLock<Regex> = LazyLock::new(|| {
     let number = "(UIDVALIDITY|APPENDUID|COPYUID|session ID|completed in) [0-9]+";
     let time = "([A-Za-z]{3}, )?[0-9]{2}[ -][A-Za-z]{3}[ -]20(2[5-9]|[3-9][0-9]) [0-9:]{8}";
     Regex::new(&format!("{number}|{time}")).unwrap()
 });
 static LOOSE_ERROR: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new("^([A-Za-z0-9]* (?:NO|BAD)|554 5.0.0) [ -~]*(?:Error offset|https?://|UNIQUE constraint)").unwrap()
+    Regex::new(
+        "^([A-Za-z0-9]* (?:NO|BAD)|554 5.0.0) [ -~]*(?:Error offset|https?://|UNIQUE constraint)",
+    )
+    .unwrap()
 });
 
 /// Our ID for each recorded one.
@@ -31,7 +37,10 @@ pub struct Ids(HashMap<String, String>);
 impl Ids {
     /// Recorded text with the IDs of this run.
     pub fn translate(&self, recorded: &str) -> String {
-        ID.replace_all(recorded, |id: &Captures| self.0.get(&id[0]).map_or(&id[0], String::as_str).to_owned()).into()
+        ID.replace_all(recorded, |id: &Captures| {
+            self.0.get(&id[0]).map_or(&id[0], String::as_str).to_owned()
+        })
+        .into()
     }
 
     /// Asserts that a run of responses is as recorded.
@@ -52,7 +61,9 @@ pub fn counts(response: &str) -> bool {
 }
 
 fn normalise(mut responses: Vec<String>) -> String {
-    for run in responses.chunk_by_mut(|one, next| sort_key(one).is_some() && sort_key(next).is_some()) {
+    for run in
+        responses.chunk_by_mut(|one, next| sort_key(one).is_some() && sort_key(next).is_some())
+    {
         run.sort_by_key(|response| sort_key(response));
     }
     let masked = responses.iter().map(|response| match LOOSE_ERROR.captures(response) {

@@ -16,12 +16,16 @@ const MOMENT: Duration = Duration::from_millis(20);
 
 #[tokio::test]
 async fn every_transcript_replays() {
-    let files: Vec<_> = std::fs::read_dir(recordings().join("transcripts")).unwrap().map(|file| file.unwrap().path()).collect();
+    let files: Vec<_> = std::fs::read_dir(recordings().join("transcripts"))
+        .unwrap()
+        .map(|file| file.unwrap().path())
+        .collect();
     assert_eq!(files.len(), 35);
     let mut failed = Vec::new();
     for file in files {
         let name = file.file_name().unwrap().to_string_lossy().into_owned();
-        if tokio::spawn(replay(name.clone(), std::fs::read_to_string(file).unwrap())).await.is_err() {
+        if tokio::spawn(replay(name.clone(), std::fs::read_to_string(file).unwrap())).await.is_err()
+        {
             failed.push(name);
         }
     }
@@ -50,7 +54,10 @@ async fn replay(name: String, transcript: String) {
         replay.step(&place).await;
     }
     for client in replay.connections.values_mut() {
-        assert!(client.is_silent_for(MOMENT).await || client.response().await.is_none(), "{name}: more was sent");
+        assert!(
+            client.is_silent_for(MOMENT).await || client.response().await.is_none(),
+            "{name}: more was sent"
+        );
     }
 }
 
@@ -104,20 +111,32 @@ impl Replay {
             ["conn", name] => self.current = name.into(),
             ["conn", name, "close"] => drop(self.connections.remove(name)),
             ["conn", name, "open", protocol, ..] => {
-                self.connections.insert(name.into(), Client::connect(port(protocol)).await.unwrap());
+                self.connections
+                    .insert(name.into(), Client::connect(port(protocol)).await.unwrap());
                 self.current = name.into();
             }
             ["tls", "handshake", ..] => {
                 let client = self.connections.remove(&self.current).unwrap();
-                self.connections.insert(self.current.clone(), client.pinned(&login.certificate_pem).await.unwrap());
+                self.connections.insert(
+                    self.current.clone(),
+                    client.pinned(&login.certificate_pem).await.unwrap(),
+                );
             }
-            ["closed", "by", "server"] => assert_eq!(self.client().response().await, None, "{place}"),
-            ["new", protocol, "connection:", "refused"] => assert!(Client::connect(port(protocol)).await.is_err(), "{place}"),
-            ["nothing", "received", ..] => assert!(self.client().is_silent_for(MOMENT).await, "{place}"),
+            ["closed", "by", "server"] => {
+                assert_eq!(self.client().response().await, None, "{place}")
+            }
+            ["new", protocol, "connection:", "refused"] => {
+                assert!(Client::connect(port(protocol)).await.is_err(), "{place}")
+            }
+            ["nothing", "received", ..] => {
+                assert!(self.client().is_silent_for(MOMENT).await, "{place}")
+            }
             ["wait"] => self.simulator.poll(),
             ["wait", "until", "the", "sync", "ends"] => self.simulator.finish_resync(),
             ["wait", time] => self.simulator.skip_time(seconds(time).expect(place)),
-            ["server", "holds", "for", user, ..] => self.server_holds(user, note.split_once(": ").unwrap().1, place).await,
+            ["server", "holds", "for", user, ..] => {
+                self.server_holds(user, note.split_once(": ").unwrap().1, place).await
+            }
             [length, "bytes", "omitted)"] => {
                 let mut literal = mail("large");
                 literal.resize(length.trim_start_matches('(').parse().unwrap(), b'x');
@@ -145,17 +164,29 @@ impl Replay {
         let quoted = event.split('"').nth(1);
         // The message that the event names, or else the newest.
         let messages = simulator.server_messages();
-        let id = || &messages.iter().rfind(|message| quoted.is_none_or(|subject| message.subject == subject)).unwrap().id;
+        let id = || {
+            &messages
+                .iter()
+                .rfind(|message| quoted.is_none_or(|subject| message.subject == subject))
+                .unwrap()
+                .id
+        };
         match event {
             "turn off \"Show All Mail\"" => simulator.show_all_mail(false),
             "restart Bridge" => simulator.restart().await,
             "sign the account out of Bridge" => simulator.sign_out(),
             "sign in again" => simulator.sign_in(),
-            "Repair" | "server asks for a full refresh (same as Repair in Bridge)" => simulator.resync(),
-            "edit the draft in another Proton app" => assert!(simulator.remote_edit_draft(id(), &mail("edited elsewhere"))),
+            "Repair" | "server asks for a full refresh (same as Repair in Bridge)" => {
+                simulator.resync()
+            }
+            "edit the draft in another Proton app" => {
+                assert!(simulator.remote_edit_draft(id(), &mail("edited elsewhere")))
+            }
             "mark it read" => assert!(simulator.remote_seen(id(), true)),
             "the send call is refused (422)" => simulator.refuse_next_send(),
-            "the send call succeeds but its answer is an error (504)" => simulator.lose_next_send_answer(),
+            "the send call succeeds but its answer is an error (504)" => {
+                simulator.lose_next_send_answer()
+            }
             "the label call is refused (422)" => simulator.refuse_next_label(),
             "network down" => simulator.go_offline().await,
             "network up" => simulator.go_online().await,
@@ -167,9 +198,13 @@ impl Replay {
             // This only gave the recording time to see the sync, which the simulator holds until told.
             "message downloads take 4s" => {}
             _ => match event.split(' ').collect::<Vec<_>>()[..] {
-                ["create", "label", _] => simulator.remote_create_mailbox(&format!("Labels/{}", quoted.unwrap())),
+                ["create", "label", _] => {
+                    simulator.remote_create_mailbox(&format!("Labels/{}", quoted.unwrap()))
+                }
                 ["move", _, "to", mailbox] => assert!(simulator.remote_move(id(), mailbox)),
-                ["add", "label", label, "to", _] => assert!(simulator.remote_label(id(), label, true)),
+                ["add", "label", label, "to", _] => {
+                    assert!(simulator.remote_label(id(), label, true))
+                }
                 ["the", _, "call", "takes", time] | ["API", time @ "normal"] => {
                     self.slow_api = time != "normal";
                     simulator.set_api_delay(seconds(time).unwrap_or_default());
@@ -182,7 +217,8 @@ impl Replay {
     async fn server_holds(&self, user: &str, recorded: &str, place: &str) {
         let holdings = || {
             let messages = self.simulator.server_messages_of(&user.replace(':', "@example.com"));
-            let subjects: Vec<_> = messages.iter().map(|message| format!("{:?}", message.subject)).collect();
+            let subjects: Vec<_> =
+                messages.iter().map(|message| format!("{:?}", message.subject)).collect();
             if subjects.is_empty() { "nothing".into() } else { subjects.join("; ") }
         };
         // A slow send whose client has hung up gives no sign of being done.
