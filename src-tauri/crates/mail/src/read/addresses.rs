@@ -11,8 +11,8 @@ use model::Address;
 use super::{charset, clean};
 
 /// The mailboxes of one field. A name that ends the field with no address comes last, with an empty one.
-pub(super) fn read(value: &[u8], hidden: &mut bool) -> Vec<Address> {
-    let value = with_whole_words(&charset::unlabelled(value)) + "\n";
+pub(super) fn read(value: &str, hidden: &mut bool) -> Vec<Address> {
+    let value = with_whole_words(value) + "\n";
     let HeaderValue::Address(parsed) = MessageStream::new(value.as_bytes()).parse_address() else {
         return Vec::new();
     };

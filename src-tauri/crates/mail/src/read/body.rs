@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use model::{Address, Appendix, Attachment, Body, File, Head};
 
 use super::walk::{Item, walk};
-use super::{calendar, html, links, plain, report};
+use super::{calendar, html, links, plain, report, signed};
 
 /// Levels of attached mail whose text is read. Deeper ones are only offered as files.
 const MAX_ATTACHED_DEPTH: usize = 3;
@@ -47,7 +47,11 @@ impl Reader {
 
     fn item(&mut self, item: Item) -> bool {
         match item {
-            Item::Plain(text) => return self.plain(text),
+            Item::Plain(text) => {
+                let unsigned = signed::cleartext(text);
+                self.facts.extend(unsigned.is_some().then(|| SIGNED.to_owned()));
+                return self.plain(unsigned.as_deref().unwrap_or(text));
+            }
             Item::Html(html) => {
                 let page = html::read(html);
                 self.body.hidden_text |= page.hidden_text;

@@ -24,7 +24,10 @@ pub fn clean(text: &str) -> (String, bool) {
 /// The cleaned text on one line, with single spaces.
 pub(super) fn line(text: &str, hidden: &mut bool) -> String {
     let text = visible(text, hidden);
-    text.trim().split_ascii_whitespace().collect::<Vec<_>>().join(" ")
+    let words = text.trim().split_ascii_whitespace();
+    let mut line = String::with_capacity(text.len());
+    line.extend(words.flat_map(|word| [" ", word]).skip(1));
+    line
 }
 
 /// [`clean`], without a copy where there is nothing to do.

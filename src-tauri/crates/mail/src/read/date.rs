@@ -13,7 +13,9 @@ const MONTHS: [&str; 12] =
 pub(super) fn read(value: &[u8]) -> Option<i64> {
     let text = fields::without_asides(value);
     let text = text.trim();
-    let instant = text.parse::<Timestamp>().ok().or_else(|| from_words(text))?;
+    let instant = text.parse::<Timestamp>().ok().or_else(|| from_words(text));
+    let instant =
+        instant.or_else(|| Offset::UTC.to_timestamp(text.parse::<DateTime>().ok()?).ok())?;
     // A clock that was never set gives the first day of 1970, in some zone.
     Some(instant.as_second()).filter(|&seconds| seconds >= 86_400)
 }
@@ -36,7 +38,7 @@ fn from_words(text: &str) -> Option<Timestamp> {
             afternoon = Some(word == "pm");
         } else {
             zone = zone.or(named_zone(word));
-            for piece in word.split(['-', '.']) {
+            for piece in word.split(['-', '.', '/']) {
                 month = month.or((1..)
                     .zip(MONTHS)
                     .find(|(_, name)| piece.starts_with(name))
@@ -46,7 +48,7 @@ fn from_words(text: &str) -> Option<Timestamp> {
         }
     }
     let (year, month, day) = match (month, numbers.as_slice()) {
-        (Some(month), &[day, year, ..]) => (year, month, day),
+        (Some(month), &[year @ 1970..=9999, day, ..] | &[day, year, ..]) => (year, month, day),
         (None, &[year, month, day, ..]) if year >= 1970 => (year, month, day),
         _ => return None,
     };

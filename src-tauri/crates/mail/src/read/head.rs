@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use model::{Address, Dmarc, Head, MailingList};
 
 use super::fields::{Fields, without_asides};
+use super::parameters::Parameters;
 use super::{addresses, charset, clean, date};
 
 /// The domains of the ids that Bridge makes up.
@@ -27,11 +28,14 @@ const AUTOMATIC_SUBJECTS: [&str; 8] = [
 
 pub(super) fn read(fields: &Fields) -> Head {
     let mut hidden = false;
-    let subject = clean::line(&charset::header(fields.get("Subject")), &mut hidden);
-    let from =
-        addresses::read(fields.get("From"), &mut hidden).into_iter().next().unwrap_or_default();
+    let content_type = Parameters::parse(fields.get("Content-Type"));
+    let text = |value| charset::unencoded(content_type.word("charset"), value);
+    let subject = charset::header(text(fields.get("Subject")).as_bytes());
+    let subject = clean::line(&subject, &mut hidden);
+    let authors = addresses::read(&text(fields.get("From")), &mut hidden);
+    let from = authors.into_iter().next().unwrap_or_default();
     let mut mailboxes = |name| -> Vec<Address> {
-        let all = fields.all(name).flat_map(|value| addresses::read(value, &mut hidden));
+        let all = fields.all(name).flat_map(|value| addresses::read(&text(value), &mut hidden));
         all.filter(|address| !address.email.is_empty()).collect()
     };
     let (to, cc, bcc, reply_to) =

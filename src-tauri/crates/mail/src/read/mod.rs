@@ -14,6 +14,7 @@ mod fields;
 mod head;
 mod html;
 mod links;
+mod names;
 mod parameters;
 mod part;
 mod plain;

@@ -37,7 +37,7 @@ pub(super) fn text(mut report: &[u8]) -> String {
             text.extend(["\n", &charset::unlabelled(rest)]);
             break;
         }
-        report = rest;
+        report = rest.trim_ascii_start();
     }
     text
 }

@@ -1,4 +1,4 @@
-//! The message inside an opaque S/MIME signature (RFC 5652, section 5). The signature is not checked.
+//! The message inside a signature. The signature is not checked.
 
 /// Levels of nested elements that are opened.
 const MAX_DEPTH: usize = 16;
@@ -8,7 +8,18 @@ const OBJECT_ID: u8 = 0x06;
 const CONSTRUCTED: u8 = 0x20;
 const SIGNED_DATA: &[u8] = b"\x2a\x86\x48\x86\xf7\x0d\x01\x07\x02";
 
-/// The signed content, or `None` for anything else, such as an encrypted message.
+/// Clear-signed OpenPGP text (RFC 9580, section 7) without its armour, or `None` for any other text.
+pub(super) fn cleartext(text: &str) -> Option<String> {
+    let rest = text.trim_start().strip_prefix("-----BEGIN PGP SIGNED MESSAGE-----")?;
+    let (signed, rest) = rest.split_once("\n-----BEGIN PGP SIGNATURE-----")?;
+    let (_signature, after) = rest.split_once("\n-----END PGP SIGNATURE-----")?;
+    let lines = signed.lines().skip_while(|line| line.is_empty() || line.starts_with("Hash: "));
+    let lines = lines.flat_map(|line| [line.strip_prefix("- ").unwrap_or(line), "\n"]);
+    Some(lines.chain([after]).collect())
+}
+
+/// The content of an opaque S/MIME signature (RFC 5652, section 5), or `None` for anything else,
+/// such as an encrypted message.
 pub(super) fn content(mut ber: &[u8]) -> Option<Vec<u8>> {
     let (mut is_signed, mut depth) = (false, 0);
     let mut content = Vec::new();

@@ -64,7 +64,7 @@ impl Container {
         let length = input.u32()?;
         let (value, _checksum) = (input.take(length)?, input.u16()?);
         match id {
-            CODE_PAGE => self.charset = charset_of(Input(value).u32()?),
+            CODE_PAGE => self.charset = format!("windows-{}", Input(value).u32()?),
             BODY => self.text = self.string(STRING, value),
             FILE_START => self.files.push(File {
                 name: String::new(),
@@ -113,16 +113,6 @@ impl Container {
             charset::decode(self.charset.as_bytes(), value)
         };
         text.trim_end_matches('\0').to_owned()
-    }
-}
-
-fn charset_of(code_page: usize) -> String {
-    match code_page {
-        932 => "shift_jis".to_owned(),
-        936 => "gbk".to_owned(),
-        949 => "euc-kr".to_owned(),
-        950 => "big5".to_owned(),
-        _ => format!("windows-{code_page}"),
     }
 }
 

@@ -8,15 +8,14 @@ use std::cmp::Reverse;
 use memchr::memmem;
 use model::File;
 
+use super::names::{default_name, message_name, safe_name};
 use super::part::{Part, is_media_type};
-use super::{calendar, charset, clean, head, plain, signed, tnef};
+use super::{calendar, charset, head, plain, signed, tnef};
 
 /// Levels of multipart that are opened. What lies deeper is offered as a file.
 const MAX_DEPTH: usize = 32;
 /// Parts of one message that are read.
 const MAX_PARTS: usize = 2_000;
-/// Bytes of a file name, which leaves room for a suffix within the 255 that file systems allow.
-const MAX_NAME_BYTES: usize = 200;
 /// Bytes at the start of HTML in which it may name its own charset.
 const META_BYTES: usize = 1024;
 
@@ -139,6 +138,9 @@ impl Walk<'_> {
                 (self.visit)(Item::Message(&bytes));
                 name = message_name(name, &bytes);
             }
+            "text/rfc822-headers" | "message/global-headers" => {
+                (self.visit)(Item::Message(&bytes));
+            }
             _ if is_report(media_type) => {
                 (self.visit)(Item::Report(&bytes));
                 return;
@@ -255,52 +257,4 @@ fn meta_charset(html: &[u8]) -> &[u8] {
     let after =
         memmem::find(start, b"charset=").map_or(&[][..], |at| &start[at + "charset=".len()..]);
     after.split(|byte| b"\"'; />".contains(byte)).find(|word| !word.is_empty()).unwrap_or_default()
-}
-
-/// An attached message is named after its subject if need be, and always ends in `.eml`.
-fn message_name(name: String, raw: &[u8]) -> String {
-    let name = if name.is_empty() {
-        super::parse_head(raw).subject.replace(['/', '\\', ':'], " ")
-    } else {
-        name
-    };
-    if name.is_empty() || name.to_lowercase().ends_with(".eml") { name } else { name + ".eml" }
-}
-
-fn default_name(media_type: &str) -> String {
-    let extension = match media_type {
-        "text/calendar" => return "invite.ics".to_owned(),
-        "message/rfc822" | "message/global" => return "message.eml".to_owned(),
-        "text/plain" | "text/rfc822-headers" => "txt",
-        "image/jpeg" => "jpg",
-        "application/octet-stream" => "bin",
-        _ => {
-            mime_guess::get_mime_extensions_str(media_type).and_then(<[_]>::first).unwrap_or(&"bin")
-        }
-    };
-    format!("attachment.{extension}")
-}
-
-/// The last component of a name, made harmless on every system.
-fn safe_name(name: &str) -> Option<String> {
-    let name = clean::line(name, &mut false);
-    let name = name.rsplit(['/', '\\']).next()?.trim_matches(['.', ' ']);
-    let mut name = name.replace(['<', '>', ':', '"', '|', '?', '*'], "_");
-    if name.len() > MAX_NAME_BYTES {
-        let extension = name.rfind('.').filter(|dot| name.len() - dot <= 16).unwrap_or(name.len());
-        name.drain(name.floor_char_boundary(MAX_NAME_BYTES - (name.len() - extension))..extension);
-        name.truncate(name.trim_end_matches(['.', ' ']).len());
-    }
-    // Windows opens a device for these, whatever the extension.
-    let stem = name.split('.').next()?.trim_end().to_ascii_lowercase();
-    if let b"con"
-    | b"prn"
-    | b"aux"
-    | b"nul"
-    | [b'c', b'o', b'm', b'0'..=b'9']
-    | [b'l', b'p', b't', b'0'..=b'9'] = stem.as_bytes()
-    {
-        name.insert(0, '_');
-    }
-    Some(name).filter(|name| !name.is_empty())
 }

@@ -1,3 +1,9 @@
 //! Reading mail, through the public functions.
 
 mod cases;
+mod decoding;
+mod limits;
+mod make;
+mod pages;
+mod parts;
+mod quotes;

@@ -53,7 +53,7 @@ pub(super) enum Switch {
 }
 
 /// `None` stands for the inherited value.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(super) enum Declaration {
     Switch(Switch, bool),
     Visible(Option<bool>),

@@ -204,8 +204,10 @@ impl Place {
         match test {
             Test::Name(name) => tag.name() == name,
             Test::Attribute(name, operator, operand) => {
-                budget.spend(tag.weight())
-                    && tag.get(name).is_some_and(|value| compare(value, *operator, operand))
+                budget.spend(tag.width())
+                    && tag.get(name).is_some_and(|value| {
+                        budget.spend(value.len() / 16) && compare(value, *operator, operand)
+                    })
             }
             Test::Nth(step, offset) => {
                 let position =

@@ -14,6 +14,9 @@ use crate::read::html::Budget;
 /// Distinct `style` attributes that are kept parsed. Mail repeats a few of them many times.
 const MAX_REMEMBERED: usize = 512;
 
+/// Levels of brackets that are read. Selectors recurse once for each compound on each level.
+const MAX_NESTING: u8 = 12;
+
 /// All the rules that apply to one page.
 #[derive(Default)]
 pub(in crate::read) struct Sheet {
@@ -27,8 +30,8 @@ impl Sheet {
     /// Adds a `<style>` element's rules, given its `media` attribute. Says whether any of them matter.
     pub fn add(&mut self, css: &str, media: &str) -> bool {
         let before = self.rules.len();
-        if media::applies(&term::read(&mut Parser::new(media))) {
-            self.read_rules(&mut Parser::new(css));
+        if media::applies(&term::read(&mut parser(media))) {
+            self.read_rules(&mut parser(css));
         }
         self.rules.len() > before
     }
@@ -74,7 +77,7 @@ impl Sheet {
         parser.expect_curly_bracket_block()?;
         let block = Rc::new(parser.parse_nested_block(|parser| Parsed::Ok(Block::read(parser)))?);
         let concealing = |declarations: &[Declaration]| {
-            declarations.iter().filter(|it| it.conceals()).cloned().collect()
+            declarations.iter().filter(|it| it.conceals()).copied().collect()
         };
         let in_doubt = Rc::new(Block {
             normal: concealing(&block.normal),
@@ -120,10 +123,16 @@ impl Sheet {
         if let Some(block) = self.attributes.get(css) {
             return Rc::clone(block);
         }
-        let block = Rc::new(Block::read(&mut Parser::new(css)));
+        let block = Rc::new(Block::read(&mut parser(css)));
         if self.attributes.len() < MAX_REMEMBERED {
             self.attributes.insert(css.to_owned(), Rc::clone(&block));
         }
         block
     }
+}
+
+fn parser(css: &str) -> Parser<'_> {
+    let mut parser = Parser::new(css);
+    parser.set_nested_block_limit(MAX_NESTING);
+    parser
 }

@@ -58,7 +58,7 @@ impl Style {
     ) -> Self {
         let mut style = Self { switches: 0, ..self.clone() };
         let mut background = None;
-        let mut apply = |declaration: &Declaration| match declaration.clone() {
+        let mut apply = |declaration: &Declaration| match *declaration {
             Declaration::Switch(switch, true) => style.switches |= 1 << switch as u8,
             Declaration::Switch(switch, false) => style.switches &= !(1 << switch as u8),
             Declaration::Visible(visible) => style.is_visible = visible.unwrap_or(self.is_visible),
@@ -67,14 +67,14 @@ impl Style {
             Declaration::FontSize(Length::Ems(factor) | Length::Share(factor)) => {
                 style.font_size = self.font_size * factor;
             }
-            Declaration::Color(color) => style.color = color.unwrap_or(self.color.clone()),
+            Declaration::Color(color) => style.color = color.unwrap_or(self.color),
             Declaration::Fill(color) => style.fill = color,
             Declaration::Background(color) => background = Some(color),
             Declaration::Preformatted(is_preformatted) => style.is_preformatted = is_preformatted,
         };
         defaults(tag, &mut apply);
         declarations.for_each(apply);
-        style.paint(background.map(|color| color.unwrap_or(style.color.clone())));
+        style.paint(background.map(|color| color.unwrap_or(style.color)));
         style.is_gone |= style.conceals();
         style
     }

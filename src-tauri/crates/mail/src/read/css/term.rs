@@ -67,12 +67,12 @@ impl Term {
             Self::Number(number) => Some(Length::Pixels(*number)),
             Self::Length(length) => Some(*length),
             Self::Function(name, terms) => {
-                let lengths = terms.iter().filter_map(Self::length);
+                let mut lengths = terms.iter().filter_map(Self::length);
                 let order = |a: &Length, b: &Length| {
                     a.pixels(DEFAULT_FONT_SIZE).total_cmp(&b.pixels(DEFAULT_FONT_SIZE))
                 };
                 match &**name {
-                    "calc" if terms.len() == 1 => lengths.last(),
+                    "calc" if terms.len() == 1 => lengths.next(),
                     "min" => lengths.min_by(order),
                     "max" => lengths.max_by(order),
                     _ => None,
@@ -89,7 +89,7 @@ impl Term {
 
     pub fn color(&self) -> Option<Color> {
         match self {
-            Self::Color(color) => Some(color.clone()),
+            Self::Color(color) => Some(*color),
             Self::Word(word) => csscolorparser::parse(word).ok(),
             _ => None,
         }

@@ -1,5 +1,7 @@
 //! Writes visible elements as text: blocks, lists, quotes, tables, links and pictures.
 
+use std::borrow::Cow;
+
 use super::kind::Kind;
 use super::table::Table;
 use super::tokens::Tag;
@@ -93,7 +95,7 @@ impl Layout {
             return;
         }
         match (kind, self.tables.last_mut()) {
-            (Kind::Link, _) => self.link(tag, mark),
+            (Kind::Link, _) => self.link(tag, mark, budget),
             (Kind::Quote, _) => self.writer.quote_depth -= 1,
             (Kind::Item, _) => self.writer.bullet.clear(),
             (Kind::List, _) => _ = self.lists.pop(),
@@ -145,17 +147,18 @@ impl Layout {
     }
 
     /// Adds the target of a link that has something to click on, unless its text is the target.
-    fn link(&mut self, tag: &Tag, mark: Mark) {
+    fn link(&mut self, tag: &Tag, mark: Mark, budget: &mut Budget) {
         let Some(target) = tag.get("href").and_then(|href| target(href, &mut self.hidden_text))
         else {
             return;
         };
-        let label = self
-            .writer
-            .text
-            .get(mark.text..)
-            .unwrap_or_default()
-            .trim_start_matches(Writer::FURNITURE);
+        let content = self.writer.text.get(mark.text..).unwrap_or_default();
+        // Links in nested tables all hold the same text.
+        let label = if budget.spend(content.len() / 4) {
+            content.trim_start_matches(Writer::FURNITURE)
+        } else {
+            content
+        };
         let bare = target.trim_start_matches("mailto:").trim_start_matches("tel:");
         if label.is_empty() && self.pictures > mark.pictures {
             self.writer.word(&format!("<{target}>"));
@@ -166,13 +169,16 @@ impl Layout {
 }
 
 /// An `href` as one word, if it leads anywhere outside the message.
-fn target(href: &str, hidden: &mut bool) -> Option<String> {
+fn target<'a>(href: &'a str, hidden: &mut bool) -> Option<Cow<'a, str>> {
     let href = clean::visible(href.trim(), hidden);
     let scheme = href.split_once(':')?.0.to_ascii_lowercase();
     let is_scheme = !scheme.is_empty()
         && scheme.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte));
     if !is_scheme || matches!(&*scheme, "javascript" | "vbscript" | "data" | "cid" | "about") {
         return None;
+    }
+    if href.bytes().all(|byte| byte.is_ascii_graphic() && !b"<>\"".contains(&byte)) {
+        return Some(href);
     }
     let mut target = String::with_capacity(href.len());
     for char in href.chars() {
@@ -188,5 +194,5 @@ fn target(href: &str, hidden: &mut bool) -> Option<String> {
             _ => target.push(char),
         }
     }
-    Some(target)
+    Some(target.into())
 }

@@ -13,10 +13,11 @@ pub(super) use tokens::Tag;
 
 use self::tree::{Globals, Tree};
 
-/// Steps of searching open elements and matching rules that any page may take.
-const BASE_STEPS: usize = 4_000_000;
-/// Further steps for each byte of the page, which keeps the cost linear.
+/// Steps of searching open elements and matching rules for each byte of a page, which keeps the cost linear.
 const STEPS_PER_BYTE: usize = 8;
+/// Further steps for each of the first bytes, since a page of ordinary size may be mostly rules.
+const EARLY_STEPS_PER_BYTE: usize = 128;
+const EARLY_BYTES: usize = 1 << 16;
 
 /// What a person would see of a page.
 pub(super) struct Page {
@@ -37,8 +38,10 @@ impl Page {
 
 pub(super) fn read(html: &str) -> Page {
     let mut globals = Globals::default();
+    let steps = STEPS_PER_BYTE * html.len() + EARLY_STEPS_PER_BYTE * html.len().min(EARLY_BYTES);
     loop {
-        let mut tree = Tree::new(&mut globals, Budget(BASE_STEPS + STEPS_PER_BYTE * html.len()));
+        // One more, since a budget of nothing counts as spent.
+        let mut tree = Tree::new(&mut globals, Budget(steps + 1));
         tokens::read(html, &mut tree);
         let page = tree.finish();
         // A style also applies to what stands before it, which then needs a second pass.

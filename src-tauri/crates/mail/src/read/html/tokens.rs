@@ -48,6 +48,11 @@ impl Tag {
         }
     }
 
+    /// The steps that finding one attribute takes.
+    pub fn width(&self) -> usize {
+        self.starts.len() / 4
+    }
+
     /// The steps that looking through it takes.
     pub fn weight(&self) -> usize {
         1 + self.starts.len() + self.text.len() / 16
@@ -145,14 +150,13 @@ impl<S: Sink> Emitter for Collector<'_, S> {
 
     fn emit_current_tag(&mut self) -> Option<State> {
         self.flush_text();
-        let tag = Tag {
-            text: String::from_utf8(self.markup.clone()).unwrap_or_default(),
-            starts: self.starts.clone(),
-        };
+        let markup = str::from_utf8(&self.markup).unwrap_or_default();
         if self.is_end_tag {
-            self.sink.end(tag.name());
+            let name = self.starts.first().and_then(|&(end, _)| markup.get(..end));
+            self.sink.end(name.unwrap_or(markup));
             return None;
         }
+        let tag = Tag { text: markup.to_owned(), starts: self.starts.clone() };
         let state = match tag.name() {
             "textarea" | "title" => Some(State::RcData),
             "style" | "iframe" | "xmp" | "noembed" | "noframes" => Some(State::RawText),

@@ -12,6 +12,8 @@ use crate::read::css::{Node, Sheet, Style};
 const MAX_DEPTH: usize = 20_000;
 /// Bytes of CSS in a page's `<style>` elements. A page with more is cut there.
 const MAX_CSS_BYTES: usize = 1 << 20;
+/// How much dearer it is to open an element again than to look at it: a link's target is written each time.
+const REOPENING_COST: usize = 32;
 /// Depth of the first element inside `html` and `body`.
 const CONTENT: usize = 2;
 
@@ -163,6 +165,7 @@ impl<'g> Tree<'g> {
 
     fn resume_formatting(&mut self) {
         while let Some(tag) = self.interrupted.pop() {
+            self.budget.spend(REOPENING_COST * tag.weight());
             self.push(tag);
         }
     }
