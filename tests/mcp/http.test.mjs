@@ -75,7 +75,7 @@ test("the owner API is not served", async () => {
 });
 
 test("only loopback is served", async () => {
-  await assert.rejects(site.command("ui", "--listen", "0.0.0.0:0"), ({ stderr }) => /loopback only/.test(stderr));
+  await assert.rejects(site.owner("ui", "--listen", "0.0.0.0:0"), ({ stderr }) => /loopback only/.test(stderr));
 });
 
 test("in a session, a notification cancels", async () => {

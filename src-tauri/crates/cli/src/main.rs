@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use model::{Code, Error, Result};
 
 use crate::options::{DEFAULT_CLIENT, Options};
@@ -65,16 +65,23 @@ fn main() -> ExitCode {
         }
     };
     match command {
-        Command::Child(Child::Mcp { client, socket }) => launcher::run(options.home, &client, socket),
+        Command::Child(Child::Mcp { client, socket }) => {
+            launcher::run(options.home, &client, socket)
+        }
         Command::Child(Child::ExtractText) => server::engine::extract_text_main(),
         Command::Owner(command) => {
             let json = options.json || command.always_prints_json();
-            run(*command, &options).map_or_else(|error| report(&error, json), |()| ExitCode::SUCCESS)
+            run(*command, &options).unwrap_or_else(|error| report(&error, json))
         }
     }
 }
 
-fn run(command: commands::Command, options: &Options) -> Result<()> {
+/// The whole grammar of the command line.
+fn grammar() -> clap::Command {
+    Program::<Command>::command()
+}
+
+fn run(command: commands::Command, options: &Options) -> Result<ExitCode> {
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .worker_threads(WORKER_THREADS)
         .enable_all()

@@ -3,18 +3,18 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use jiff::{Span, SpanRelativeTo};
 use model::{Error, Result, SecretRef};
 use serde::Serialize;
-use serde::de::value::StrDeserializer;
 use serde::de::DeserializeOwned;
+use serde::de::value::StrDeserializer;
 
 use crate::terminal;
 
 /// The client that `init` pairs.
-pub const DEFAULT_CLIENT: &str = "default";
+pub const DEFAULT_CLIENT: &str = server::clients::Launcher::DEFAULT_CLIENT;
 
 /// The flags that every command takes.
 #[derive(Args)]
@@ -77,19 +77,25 @@ impl TypedValueParser for Reference {
         value: &std::ffi::OsStr,
     ) -> Result<SecretRef, clap::Error> {
         let parsed = value.to_str().unwrap_or_default().parse();
-        parsed.map_err(|error| clap::Error::raw(clap::error::ErrorKind::InvalidValue, format!("{error}\n")))
+        parsed.map_err(|error| {
+            clap::Error::raw(clap::error::ErrorKind::InvalidValue, format!("{error}\n"))
+        })
     }
 }
 
 /// Parses a length of time such as `7d` or `90m` into seconds.
 pub fn seconds(text: &str) -> Result<i64> {
-    let duration = text.trim().parse::<Span>().and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours()));
+    let duration = text
+        .trim()
+        .parse::<Span>()
+        .and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours()));
     let seconds = duration.ok().map(|duration| duration.as_secs()).filter(|seconds| *seconds >= 0);
     seconds.ok_or_else(|| Error::invalid("write a length of time as 90m, 12h, 7d or 4w"))
 }
 
 /// Parses one of an enum's words, which are the same here as in JSON, and lists them in the help.
-pub fn one_of<T: DeserializeOwned + Clone + Send + Sync + 'static>() -> impl TypedValueParser<Value = T> {
+pub fn one_of<T: DeserializeOwned + Clone + Send + Sync + 'static>()
+-> impl TypedValueParser<Value = T> {
     let Words(words) = from_word::<T>("").err().unwrap_or_default();
     PossibleValuesParser::new(words).try_map(|word| from_word(&word))
 }

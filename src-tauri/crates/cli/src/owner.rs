@@ -20,7 +20,8 @@ pub struct Owner {
 impl Owner {
     /// Reaches the running host, or else opens the engine in this process.
     pub async fn open(options: &Options) -> Result<Self> {
-        let passphrase = options.passphrase_ref.as_ref().map(platform::secrets::read).transpose()?;
+        let passphrase =
+            options.passphrase_ref.as_ref().map(platform::secrets::read).transpose()?;
         let home = options.home()?;
         server::log::init(&home);
         let connection = Connection::open(&home, options::program()?).await?;
@@ -28,7 +29,10 @@ impl Owner {
     }
 
     /// Runs `work` with an open line, and closes that whatever comes of it.
-    pub async fn with<T>(options: &Options, work: impl AsyncFnOnce(&Self) -> Result<T>) -> Result<T> {
+    pub async fn with<T>(
+        options: &Options,
+        work: impl AsyncFnOnce(&Self) -> Result<T>,
+    ) -> Result<T> {
         let owner = Self::open(options).await?;
         let outcome = work(&owner).await;
         owner.connection.close().await;
@@ -91,11 +95,18 @@ impl Owner {
     }
 
     /// Makes a request with exactly this proof.
-    pub async fn send<T: DeserializeOwned>(&self, request: Request, proof: Option<Proof>) -> Result<T> {
-        serde_json::from_value(self.connection.owner(Call { request, proof }).await?).map_err(|_| {
-            let message = "The running Drawbridge is another version than this command; restart it.";
-            Error::new(Code::HostUnreachable, message)
-        })
+    pub async fn send<T: DeserializeOwned>(
+        &self,
+        request: Request,
+        proof: Option<Proof>,
+    ) -> Result<T> {
+        serde_json::from_value(self.connection.owner(Call { request, proof }).await?).map_err(
+            |_| {
+                let message =
+                    "The running Drawbridge is another version than this command; restart it.";
+                Error::new(Code::HostUnreachable, message)
+            },
+        )
     }
 }
 

@@ -123,6 +123,16 @@ impl Connection {
     }
 }
 
+/// Makes an owner's call from the terminal if a host runs, and gives the answer unless that is an error.
+pub(crate) async fn ask_running_host<A: DeserializeOwned>(
+    home: &Path,
+    call: &owner::Call,
+) -> Option<A> {
+    let mut host = greet(home, Door::Owner, OwnerPurpose::Terminal).await.ok()??;
+    wire::send(&mut host, call).await.ok()?;
+    wire::receive::<Result<A>>(&mut host, usize::MAX).await.ok()?.flatten().ok()
+}
+
 /// Says hello. The error is a host's refusal; `None` means that no host has taken the connection on.
 pub(crate) async fn greet(
     home: &Path,

@@ -10,6 +10,7 @@
 
 mod connection;
 pub mod demo;
+pub mod doctor;
 mod doors;
 mod host;
 mod http;
@@ -18,6 +19,7 @@ mod mcp;
 pub mod wire;
 mod workload;
 
+pub use clients;
 pub use connection::Connection;
 pub use engine::{self, Engine, Event, Surface};
 pub use host::{Host, HostOptions};

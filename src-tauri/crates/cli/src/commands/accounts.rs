@@ -62,9 +62,13 @@ impl Accounts {
                 change(options, Request::SetStorage { account, storage: depth }, &done).await
             }
             Action::Addresses { add, remove, account } => {
-                let addresses: Vec<String> = ask(options, Request::Addresses { account, add, remove }).await?;
-                let listed: Vec<Value> = addresses.iter().map(|address| json!({"id": address})).collect();
-                options.print(&listed, |_| addresses.iter().map(|one| inert(one)).collect::<Vec<_>>().join("\n"))
+                let addresses: Vec<String> =
+                    ask(options, Request::Addresses { account, add, remove }).await?;
+                let listed: Vec<Value> =
+                    addresses.iter().map(|address| json!({"id": address})).collect();
+                options.print(&listed, |_| {
+                    addresses.iter().map(|one| inert(one)).collect::<Vec<_>>().join("\n")
+                })
             }
             Action::Remove { account } => {
                 let done = format!("Removed {account}.");
@@ -79,14 +83,20 @@ pub fn usable(overview: Overview) -> Result<Overview> {
     match &overview.problem {
         Some(problem) if overview.accounts.is_empty() => Err(problem.clone()),
         _ if overview.configured => Ok(overview),
-        _ => Err(Error::new(Code::NotConfigured, "Drawbridge is not set up yet; run `drawbridge init`.")),
+        _ => Err(Error::new(
+            Code::NotConfigured,
+            "Drawbridge is not set up yet; run `drawbridge init`.",
+        )),
     }
 }
 
 /// What is wrong with the data folder or with any account.
 pub fn problems(overview: &Overview) -> impl Iterator<Item = Error> {
     let named = |state: &AccountState| {
-        state.problem.as_ref().map(|problem| Error::new(problem.code, format!("{}: {problem}", state.id)))
+        state
+            .problem
+            .as_ref()
+            .map(|problem| Error::new(problem.code, format!("{}: {problem}", state.id)))
     };
     overview.problem.clone().into_iter().chain(overview.accounts.iter().filter_map(named))
 }
@@ -103,7 +113,17 @@ pub fn states(overview: &Overview) -> String {
             None => "syncing".to_owned(),
         };
         let sends = if account.smtp.is_some() { "yes" } else { "no" }.to_owned();
-        [id.clone(), account.username.clone(), word(&account.storage), sends, progress.messages.to_string(), condition]
+        [
+            id.clone(),
+            account.username.clone(),
+            word(&account.storage),
+            sends,
+            progress.messages.to_string(),
+            condition,
+        ]
     };
-    table(["ACCOUNT", "USERNAME", "STORAGE", "SENDS", "MESSAGES", "STATE"], overview.accounts.iter().map(row))
+    table(
+        ["ACCOUNT", "USERNAME", "STORAGE", "SENDS", "MESSAGES", "STATE"],
+        overview.accounts.iter().map(row),
+    )
 }

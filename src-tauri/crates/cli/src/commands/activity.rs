@@ -40,14 +40,19 @@ impl Activity {
         let Self { client, account, tool, status, since, limit, verify } = self;
         if verify {
             let rows: u64 = ask(options, Request::VerifyActivity).await?;
-            return options.print(&json!({"verified": rows}), |_| format!("The record is intact. Rows checked: {rows}."));
+            return options.print(&json!({"verified": rows}), |_| {
+                format!("The record is intact. Rows checked: {rows}.")
+            });
         }
         let since = since.map(|age| Timestamp::now().as_second() - age);
         let filter = ActivityFilter { client, account, tool, status, since, limit };
         let rows: Vec<owner::Activity> = ask(options, Request::Activity { filter }).await?;
         options.print(&rows, |rows| match rows.as_slice() {
             [] => "Nothing is on record.".to_owned(),
-            _ => table(["TIME", "CLIENT", "ACCOUNT", "TOOL", "STATUS", "MESSAGES", "DECISION"], rows.iter().map(row)),
+            _ => table(
+                ["TIME", "CLIENT", "ACCOUNT", "TOOL", "STATUS", "MESSAGES", "DECISION"],
+                rows.iter().map(row),
+            ),
         })
     }
 }
@@ -55,7 +60,10 @@ impl Activity {
 fn row(row: &owner::Activity) -> [String; 7] {
     let client = if row.caller.client.is_empty() { "(you)" } else { &row.caller.client };
     let approval = row.approved_by.as_ref().map(|by| format!("approved: {by}"));
-    let decision: Vec<_> = [row.verdict.as_ref().map(word), row.rule.clone(), approval].into_iter().flatten().collect();
+    let decision: Vec<_> = [row.verdict.as_ref().map(word), row.rule.clone(), approval]
+        .into_iter()
+        .flatten()
+        .collect();
     [
         time(row.time),
         client.to_owned(),
@@ -76,7 +84,8 @@ pub struct Purge {
 
 impl Purge {
     pub async fn run(self, options: &Options) -> Result<()> {
-        let erased: u64 = ask(options, Request::Purge { older_than_seconds: self.older_than }).await?;
+        let erased: u64 =
+            ask(options, Request::Purge { older_than_seconds: self.older_than }).await?;
         options.print(&json!({"erased": erased}), |_| format!("Records erased: {erased}."))
     }
 }

@@ -71,7 +71,13 @@ async fn list(owner: &Owner, options: &Options) -> Result<()> {
     let waiting: Vec<Approval> = owner.ask(Request::Approvals).await?;
     options.print(&waiting, |waiting| {
         let row = |one: &Approval| {
-            [one.id.clone(), one.client.clone(), one.account.clone(), time(one.expires), one.summary.clone()]
+            [
+                one.id.clone(),
+                one.client.clone(),
+                one.account.clone(),
+                time(one.expires),
+                one.summary.clone(),
+            ]
         };
         match waiting.as_slice() {
             [] => "Nothing is waiting.".to_owned(),
@@ -80,7 +86,9 @@ async fn list(owner: &Owner, options: &Options) -> Result<()> {
     })?;
     for send in owner.overview().await?.delayed {
         let (summary, at, id) = (send.summary, time(send.at), send.id);
-        terminal::note(&format!("{summary}: leaves at {at}, unless you run `drawbridge approvals deny {id}`."));
+        terminal::note(&format!(
+            "{summary}: leaves at {at}, unless you run `drawbridge approvals deny {id}`."
+        ));
     }
     Ok(())
 }
@@ -88,7 +96,10 @@ async fn list(owner: &Owner, options: &Options) -> Result<()> {
 async fn find(owner: &Owner, id: &str) -> Result<Approval> {
     let waiting: Vec<Approval> = owner.ask(Request::Approvals).await?;
     waiting.into_iter().find(|approval| approval.id == id.trim()).ok_or_else(|| {
-        Error::new(Code::NotFound, format!("No request {id:?} is waiting; see `drawbridge approvals list`."))
+        Error::new(
+            Code::NotFound,
+            format!("No request {id:?} is waiting; see `drawbridge approvals list`."),
+        )
     })
 }
 
@@ -99,7 +110,10 @@ impl Approve {
         let _ = writeln!(io::stderr(), "{}\n", render(&approval));
         let verb = if self.keep_as_draft { "Keep as a draft" } else { &approval.verb };
         if !self.yes && prompt::is_possible() && !prompt::yes(&format!("{verb}?"))? {
-            let message = format!("The request still waits; refuse it with `drawbridge approvals deny {}`.", approval.id);
+            let message = format!(
+                "The request still waits; refuse it with `drawbridge approvals deny {}`.",
+                approval.id
+            );
             return Err(Error::new(Code::Denied, message));
         }
         let consent = Consent {
@@ -115,7 +129,10 @@ impl Approve {
             Status::Running => "Approved, and under way.",
             status => {
                 let advice = ending.message.as_deref().unwrap_or("See `drawbridge activity`.");
-                return Err(Error::new(Code::Conflict, format!("The request ended as {}. {advice}", word(&status))));
+                return Err(Error::new(
+                    Code::Conflict,
+                    format!("The request ended as {}. {advice}", word(&status)),
+                ));
             }
         };
         options.print(&ending, |_| sentence.to_owned())

@@ -25,10 +25,15 @@ pub struct Call {
 impl Call {
     pub async fn run(self, options: &Options) -> Result<()> {
         let arguments = self.arguments()?;
-        let call = async |owner: &Owner| owner.connection().call(&self.client, &self.tool, arguments).await;
+        let call = async |owner: &Owner| {
+            owner.connection().call(&self.client, &self.tool, arguments).await
+        };
         let output = Owner::with(options, call).await?;
         for (media_type, bytes) in &output.images {
-            terminal::note(&format!("A picture ({media_type}, {} bytes) is left out.", bytes.len()));
+            terminal::note(&format!(
+                "A picture ({media_type}, {} bytes) is left out.",
+                bytes.len()
+            ));
         }
         terminal::print_json_text(&output.text)
     }

@@ -1,20 +1,18 @@
-//! `clients config`: the entry that each MCP client needs, in its own format.
+//! `clients config`, `install`, `uninstall` and `detect`: the files of MCP clients. None needs a host.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
-use model::{Error, Result};
-use serde_json::{Value, json};
+use clap::Args;
+use model::Result;
+use server::clients::{self, App, Change, Found, Launcher};
 
-use crate::options::{self, DEFAULT_CLIENT, Options};
-use crate::terminal;
-
-/// The server's name in the client. Gemini's policy parser would split one with an underscore.
-const SERVER: &str = "drawbridge";
+use crate::options::{self, DEFAULT_CLIENT, Options, one_of};
+use crate::terminal::{self, inert, table};
 
 #[derive(Args)]
 pub struct Config {
     /// The program that the entry is for
+    #[arg(value_parser = one_of::<App>())]
     app: App,
     /// The client's name, which selects its policy
     #[arg(long, value_name = "NAME", default_value = DEFAULT_CLIENT)]
@@ -24,26 +22,6 @@ pub struct Config {
     socket: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum App {
-    Generic,
-    ClaudeDesktop,
-    ClaudeCode,
-    Cursor,
-    #[value(alias = "vs-code")]
-    Vscode,
-    Codex,
-    #[value(alias = "gemini-cli")]
-    Gemini,
-    Windsurf,
-    Zed,
-    #[value(alias = "lmstudio")]
-    LmStudio,
-    Goose,
-    Hermes,
-    Opencode,
-}
-
 impl Config {
     /// The entry that most clients take, for the client that `init` pairs.
     pub fn standard() -> Self {
@@ -51,73 +29,60 @@ impl Config {
     }
 
     pub fn print(&self, options: &Options) -> Result<()> {
-        let (section, entry) = self.app.entry(text(&options::program()?)?, self.arguments(options)?);
-        options.print(&json!({section: {SERVER: entry}}), |whole| {
-            terminal::note(&format!("Add this to {}:", self.app.file()));
-            // A JSON string or list of strings is also one in TOML and in YAML.
-            let fields = entry.as_object().into_iter().flatten();
-            match self.app {
-                App::Codex => fields
-                    .fold(format!("[{section}.{SERVER}]"), |toml, (key, value)| format!("{toml}\n{key} = {value}")),
-                App::Goose | App::Hermes => fields
-                    .fold(format!("{section}:\n  {SERVER}:"), |yaml, (key, value)| format!("{yaml}\n    {key}: {value}")),
-                _ => terminal::indented(whole),
-            }
+        let snippet = clients::snippet(self.app, &self.launcher(options)?)?;
+        options.print(&snippet.value, |_| {
+            terminal::note(&match &snippet.file {
+                Some(file) => format!("Add this to {}:", file.display()),
+                None => "Run `drawbridge clients install APP`, or add this to your MCP client's configuration:".to_owned(),
+            });
+            terminal::lines(&snippet.text)
         })
     }
 
-    fn arguments(&self, options: &Options) -> Result<Vec<String>> {
-        let mut arguments = vec!["mcp".to_owned(), "--client".to_owned(), self.client.clone()];
-        for (flag, path) in [("--home", &options.home), ("--socket", &self.socket)] {
-            if let Some(path) = path {
-                arguments.extend([flag.to_owned(), text(&options::absolute(path)?)?]);
-            }
-        }
-        Ok(arguments)
+    pub fn install(&self, options: &Options) -> Result<()> {
+        let change = clients::install(self.app, &self.launcher(options)?)?;
+        options.print(&change, |_| describe(self.app, &change, "is now in", "was already in"))
+    }
+
+    fn launcher(&self, options: &Options) -> Result<Launcher> {
+        let absolute = |path: &Option<PathBuf>| path.as_deref().map(options::absolute).transpose();
+        Ok(Launcher {
+            program: options::program()?,
+            client: self.client.clone(),
+            home: absolute(&options.home)?,
+            socket: absolute(&self.socket)?,
+        })
     }
 }
 
-fn text(path: &Path) -> Result<String> {
-    path.to_str().map(str::to_owned).ok_or_else(|| {
-        Error::invalid(format!("{} is not Unicode, so no configuration can name it; rename it.", path.display()))
-    })
+pub fn uninstall(app: App, options: &Options) -> Result<()> {
+    let change = clients::uninstall(app)?;
+    options.print(&change, |_| describe(app, &change, "is no longer in", "was not in"))
 }
 
-impl App {
-    /// The key under which the client lists its servers, and our entry in that list.
-    fn entry(self, command: String, args: Vec<String>) -> (&'static str, Value) {
-        let standard = json!({"command": command, "args": args});
-        match self {
-            Self::Vscode => ("servers", json!({"type": "stdio", "command": command, "args": args})),
-            Self::Codex | Self::Hermes => ("mcp_servers", standard),
-            Self::Zed => ("context_servers", standard),
-            Self::Goose => {
-                ("extensions", json!({"name": SERVER, "type": "stdio", "enabled": true, "cmd": command, "args": args}))
-            }
-            Self::Opencode => ("mcp", json!({"type": "local", "command": ([vec![command], args].concat())})),
-            _ => ("mcpServers", standard),
-        }
+fn describe(app: App, change: &Change, changed: &str, unchanged: &str) -> String {
+    let file = change.file.display();
+    if !change.changed {
+        return inert(&format!("Drawbridge {unchanged} {file}."));
     }
+    let backup =
+        change.backup.as_ref().map(|backup| format!("\nThe earlier file is {}.", backup.display()));
+    let restart = format!("Restart {} for this to take effect.", app.name());
+    terminal::lines(&format!(
+        "Drawbridge {changed} {file}. {restart}{}",
+        backup.unwrap_or_default()
+    ))
+}
 
-    fn file(self) -> &'static str {
-        let on_windows = |windows, elsewhere| if cfg!(windows) { windows } else { elsewhere };
-        match self {
-            Self::Generic => "your MCP client's configuration",
-            Self::ClaudeDesktop => "claude_desktop_config.json (Settings, Developer, Edit Config)",
-            Self::ClaudeCode => "~/.claude.json, or a project's .mcp.json",
-            Self::Cursor => "~/.cursor/mcp.json",
-            Self::Vscode => "mcp.json in your VS Code profile, or a project's .vscode/mcp.json",
-            Self::Codex => "~/.codex/config.toml",
-            Self::Gemini => "~/.gemini/settings.json",
-            Self::Windsurf => on_windows(
-                r"%APPDATA%\devin\mcp_config.json (in older versions ~\.codeium\windsurf\mcp_config.json)",
-                "~/.config/devin/mcp_config.json (in older versions ~/.codeium/windsurf/mcp_config.json)",
-            ),
-            Self::Zed => on_windows(r"%APPDATA%\Zed\settings.json", "~/.config/zed/settings.json"),
-            Self::LmStudio => "~/.lmstudio/mcp.json",
-            Self::Goose => on_windows(r"%APPDATA%\Block\goose\config\config.yaml", "~/.config/goose/config.yaml"),
-            Self::Hermes => on_windows(r"%LOCALAPPDATA%\hermes\config.yaml", "~/.hermes/config.yaml"),
-            Self::Opencode => "~/.config/opencode/opencode.json",
-        }
-    }
+pub fn detect(options: &Options) -> Result<()> {
+    let row = |found: &Found| {
+        let state = match (&found.problem, &found.entry) {
+            (Some(_), _) => "unreadable".to_owned(),
+            (None, Some(launcher)) => format!("connected as {}", launcher.client),
+            (None, None) if found.present => "not connected".to_owned(),
+            (None, None) => "not found".to_owned(),
+        };
+        [found.id.id().to_owned(), state, found.file.display().to_string()]
+    };
+    options.print(&clients::detect()?, |all| table(["APP", "STATE", "FILE"], all.iter().map(row)))
 }

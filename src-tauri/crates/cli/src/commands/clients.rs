@@ -4,8 +4,9 @@ use clap::Subcommand;
 use model::owner::{Client, Request};
 use model::{Result, ToolSet};
 use serde_json::json;
+use server::clients::App;
 
-use super::client_config::Config;
+use super::client_config::{self, Config};
 use super::{ask, change};
 use crate::options::{Options, one_of};
 use crate::terminal::{self, inert, table, word};
@@ -32,16 +33,30 @@ pub enum Clients {
     },
     /// Print the entry for an MCP client's configuration file
     Config(Config),
+    /// Add Drawbridge to an MCP client's configuration file, and keep a backup of that
+    Install(Config),
+    /// Take Drawbridge out of an MCP client's configuration file
+    Uninstall {
+        /// The program
+        #[arg(value_parser = one_of::<App>())]
+        app: App,
+    },
+    /// List the MCP clients on this machine, and which of them use Drawbridge
+    Detect,
 }
 
 impl Clients {
     pub async fn run(self, options: &Options) -> Result<()> {
         match self {
-            Self::List => options.print(&ask(options, Request::Clients).await?, |clients: &Vec<Client>| {
-                table(["CLIENT", "STATE", "TOOLS", "HTTP TOKEN"], clients.iter().map(row))
-            }),
+            Self::List => {
+                options.print(&ask(options, Request::Clients).await?, |clients: &Vec<Client>| {
+                    table(["CLIENT", "STATE", "TOOLS", "HTTP TOKEN"], clients.iter().map(row))
+                })
+            }
             Self::Add { name, http_token, tools } => {
-                let token = ask(options, Request::AddClient { name: name.clone(), tools, http_token }).await?;
+                let token =
+                    ask(options, Request::AddClient { name: name.clone(), tools, http_token })
+                        .await?;
                 announce(options, &name, token)
             }
             Self::Revoke { name } => {
@@ -49,6 +64,9 @@ impl Clients {
                 change(options, Request::RevokeClient { name }, &done).await
             }
             Self::Config(config) => config.print(options),
+            Self::Install(config) => config.install(options),
+            Self::Uninstall { app } => client_config::uninstall(app, options),
+            Self::Detect => client_config::detect(options),
         }
     }
 }
@@ -65,7 +83,9 @@ fn row(client: &Client) -> [String; 4] {
 fn announce(options: &Options, name: &str, token: Option<String>) -> Result<()> {
     options.print(&json!({"id": name, "token": token}), |_| match &token {
         Some(token) => {
-            terminal::note(&format!("Paired {name}. This is its bearer token, which is not shown again:"));
+            terminal::note(&format!(
+                "Paired {name}. This is its bearer token, which is not shown again:"
+            ));
             token.clone()
         }
         None => format!("Paired {}.", inert(name)),

@@ -30,7 +30,8 @@ impl Serve {
         tokio::pin!(stop);
         let home = options.home()?;
         server::log::init(&home);
-        let engine = engine::Options { home: home.clone(), extractor: options::program()?, demo: None };
+        let engine =
+            engine::Options { home: home.clone(), extractor: options::program()?, demo: None };
         let host = tokio::select! {
             host = Host::start(HostOptions { engine, http: self.http, agent_socket: self.agent_socket }) => host?,
             () = &mut stop => return Ok(()),
@@ -53,7 +54,8 @@ impl Serve {
 async fn warn_of_trouble(host: &Host) {
     let call = owner::Call { request: Request::Overview, proof: None };
     let answer = host.engine().owner(call, Surface::Terminal).await;
-    let overview = answer.and_then(|answer| serde_json::from_value::<Overview>(answer).map_err(Error::internal));
+    let overview = answer
+        .and_then(|answer| serde_json::from_value::<Overview>(answer).map_err(Error::internal));
     if let Err(trouble) = overview.and_then(super::accounts::usable) {
         terminal::note(&trouble.message);
     }
@@ -63,7 +65,7 @@ async fn warn_of_trouble(host: &Host) {
 pub struct Ui {
     /// The loopback address to serve at
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8766")]
-    address: SocketAddr,
+    listen: SocketAddr,
 }
 
 impl Ui {
@@ -77,7 +79,7 @@ impl Ui {
             return admitted;
         }
         let stop = stop_signal()?;
-        let page = review::serve(connection, self.address).await?;
+        let page = review::serve(connection, self.listen).await?;
         let announced = options.print(&json!({"url": page.url}), |_| page.url.clone());
         if announced.is_ok() {
             terminal::note("Open this address in your browser. Ctrl-C stops serving it.");

@@ -10,7 +10,9 @@ use std::str::FromStr;
 use bridge::Protocol;
 use clap::Args;
 use model::owner::{Overview, Place, PolicyEdit, Request, Setup};
-use model::{Account, Code, Depth, Endpoint, Error, Fingerprint, Preset, Result, Secret, SecretRef, Security};
+use model::{
+    Account, Code, Depth, Endpoint, Error, Fingerprint, Preset, Result, Secret, SecretRef, Security,
+};
 use platform::secrets;
 
 use super::client_config::Config;
@@ -78,7 +80,9 @@ pub struct Init {
 impl Init {
     pub async fn run(self, options: &Options) -> Result<()> {
         if !self.yes && !prompt::is_possible() {
-            return Err(Error::invalid("The wizard needs a terminal; without one, pass --yes and the settings as flags."));
+            return Err(Error::invalid(
+                "The wizard needs a terminal; without one, pass --yes and the settings as flags.",
+            ));
         }
         Owner::with(options, async |owner| self.set_up(owner).await).await?;
         Config::standard().print(options)
@@ -96,22 +100,35 @@ impl Init {
         }
         setup.passphrase = owner.passphrase().filter(|_| first_time);
         self.submit(owner, &mut setup).await?;
-        if first_time && !self.yes && prompt::yes("Keep agents working while your screen is locked?")? {
+        if first_time
+            && !self.yes
+            && prompt::yes("Keep agents working while your screen is locked?")?
+        {
             let values = vec![("lock_on_screen_lock".to_owned(), "false".to_owned())];
-            owner.tell(Request::EditPolicy { edit: PolicyEdit::Constraints { values, place: Place::default() } }).await?;
+            owner
+                .tell(Request::EditPolicy {
+                    edit: PolicyEdit::Constraints { values, place: Place::default() },
+                })
+                .await?;
         }
-        note(&format!("The account {} is set up. Agents reach it while the app or `drawbridge serve` runs.", setup.name));
+        note(&format!(
+            "The account {} is set up. Agents reach it while the app or `drawbridge serve` runs.",
+            setup.name
+        ));
         Ok(())
     }
 
     async fn gather(&self, overview: &Overview) -> Result<Setup> {
-        let accounts: Vec<&Account> = overview.accounts.iter().map(|state| &state.account).collect();
+        let accounts: Vec<&Account> =
+            overview.accounts.iter().map(|state| &state.account).collect();
         let (name, username) = self.identity(&accounts)?;
         let earlier = accounts.into_iter().find(|account| account.name == name);
         let (imap, smtp) = self.endpoints(earlier).await?;
         let password_ref = self.secret_ref.clone().or_else(|| {
             let same_login = earlier.filter(|earlier| earlier.username == username);
-            same_login.map(|earlier| earlier.secret.clone()).filter(|secret| !matches!(secret, SecretRef::Keyring(_)))
+            same_login
+                .map(|earlier| earlier.secret.clone())
+                .filter(|secret| !matches!(secret, SecretRef::Keyring(_)))
         });
         Ok(Setup {
             password: password_ref.as_ref().map_or_else(read_password, secrets::read)?,
@@ -137,8 +154,10 @@ impl Init {
             (None, _) => None,
         };
         let usual = meant.map(|account| account.username.clone());
-        let username = self.setting(&self.username, "--username", "User name", usual)?.trim().to_owned();
-        let same_login = accounts.iter().find(|account| account.username.eq_ignore_ascii_case(&username));
+        let username =
+            self.setting(&self.username, "--username", "User name", usual)?.trim().to_owned();
+        let same_login =
+            accounts.iter().find(|account| account.username.eq_ignore_ascii_case(&username));
         let usual = same_login.map(|account| account.name.clone());
         let usual = usual.or_else(|| accounts.is_empty().then(|| FIRST_ACCOUNT.to_owned()));
         let name = self.setting(&self.account, "--account", "Your name for this account", usual)?;
@@ -147,7 +166,8 @@ impl Init {
 
     async fn endpoints(&self, earlier: Option<&Account>) -> Result<(Endpoint, Option<Endpoint>)> {
         let mut trusted = self.expected_certificate()?;
-        let (host, port) = earlier.map_or((BRIDGE_HOST, BRIDGE_IMAP_PORT), |old| (&old.imap.host, old.imap.port));
+        let (host, port) =
+            earlier.map_or((BRIDGE_HOST, BRIDGE_IMAP_PORT), |old| (&old.imap.host, old.imap.port));
         let imap = loop {
             let host = self.setting(&self.host, "--host", "Host", Some(host.to_owned()))?;
             let port = self.setting(&self.imap_port, "--imap-port", "IMAP port", Some(port))?;
@@ -158,7 +178,8 @@ impl Init {
         };
         self.trust(&imap, Protocol::Imap, &mut trusted, earlier)?;
 
-        let port = earlier.and_then(|old| old.smtp.as_ref()).map_or(BRIDGE_SMTP_PORT, |smtp| smtp.port);
+        let port =
+            earlier.and_then(|old| old.smtp.as_ref()).map_or(BRIDGE_SMTP_PORT, |smtp| smtp.port);
         let port = self.setting(&self.smtp_port, "--smtp-port", "SMTP port", Some(port))?;
         let smtp = bridge::detect(&imap.host, port, Protocol::Smtp).await;
         match &smtp {
@@ -172,7 +193,8 @@ impl Init {
 
     fn expected_certificate(&self) -> Result<Option<Fingerprint>> {
         let Some(path) = &self.tls_ca_file else { return Ok(self.fingerprint) };
-        bridge::fingerprint_of_pem(&std::fs::read(path).map_err(|cause| unreadable(path, &cause))?).map(Some)
+        bridge::fingerprint_of_pem(&std::fs::read(path).map_err(|cause| unreadable(path, &cause))?)
+            .map(Some)
     }
 
     /// Goes on only if the port's certificate was named, is pinned already, or is accepted now.
@@ -185,22 +207,31 @@ impl Init {
     ) -> Result<()> {
         let Endpoint { port, pin, .. } = endpoint;
         let mode = if endpoint.security == Security::Tls { "TLS" } else { "STARTTLS" };
-        let seen = format!("{protocol} port {port} ({mode}) has the certificate with SHA-256 fingerprint {pin}");
-        let refusal = |advice: &str| Error::new(Code::CertificateChanged, format!("{seen}{advice}"));
+        let seen = format!(
+            "{protocol} port {port} ({mode}) has the certificate with SHA-256 fingerprint {pin}"
+        );
+        let refusal =
+            |advice: &str| Error::new(Code::CertificateChanged, format!("{seen}{advice}"));
         let mut pinned = earlier.iter().flat_map(|old| old.smtp.iter().chain([&old.imap]));
         match *trusted {
             Some(expected) if expected != *pin => {
-                return Err(refusal(", which is not the expected one, so no password was sent; check that it is Bridge."));
+                return Err(refusal(
+                    ", which is not the expected one, so no password was sent; check that it is Bridge.",
+                ));
             }
             Some(_) => note(&format!("{seen}.")),
             None if pinned.any(|old| old.pin == *pin) => note(&format!("{seen}.")),
             None if self.yes => {
-                return Err(refusal("; if that is Bridge's, pass it as --fingerprint, or pass --tls-ca-file."));
+                return Err(refusal(
+                    "; if that is Bridge's, pass it as --fingerprint, or pass --tls-ca-file.",
+                ));
             }
             None => {
                 note(&format!("{seen}."));
                 if !prompt::yes("Trust this certificate, and no other?")? {
-                    return Err(refusal(", which was not trusted; export Bridge's own and pass it as --tls-ca-file."));
+                    return Err(refusal(
+                        ", which was not trusted; export Bridge's own and pass it as --tls-ca-file.",
+                    ));
                 }
             }
         }
@@ -210,10 +241,12 @@ impl Init {
 
     fn preset(&self, configured: bool) -> Result<Option<Preset>> {
         match self.preset {
-            None if !configured && self.yes => {
-                Err(Error::invalid("No preset is chosen; pass --preset reader, assistant or autonomous."))
+            None if !configured && self.yes => Err(Error::invalid(
+                "No preset is chosen; pass --preset reader, assistant or autonomous.",
+            )),
+            None if !configured => {
+                prompt::choice("What may an agent do?", &PRESETS, Preset::Assistant).map(Some)
             }
-            None if !configured => prompt::choice("What may an agent do?", &PRESETS, Preset::Assistant).map(Some),
             given => Ok(given),
         }
     }
@@ -221,7 +254,9 @@ impl Init {
     fn storage(&self, earlier: Option<&Account>) -> Result<Depth> {
         let usual = earlier.map_or(Depth::Index, |account| account.storage);
         match self.storage {
-            None if !self.yes => prompt::choice("What may be kept on disk, encrypted?", &DEPTHS, usual),
+            None if !self.yes => {
+                prompt::choice("What may be kept on disk, encrypted?", &DEPTHS, usual)
+            }
             given => Ok(given.unwrap_or(usual)),
         }
     }
@@ -236,7 +271,9 @@ impl Init {
     ) -> Result<T> {
         match given {
             Some(value) => Ok(value.clone()),
-            None if self.yes => default.ok_or_else(|| Error::invalid(format!("A setting is missing; pass {flag}."))),
+            None if self.yes => {
+                default.ok_or_else(|| Error::invalid(format!("A setting is missing; pass {flag}.")))
+            }
             None => prompt::value(question, default.as_ref()),
         }
     }
@@ -245,7 +282,11 @@ impl Init {
     async fn submit(&self, owner: &Owner, setup: &mut Setup) -> Result<()> {
         loop {
             match owner.tell(Request::Init { setup: Box::new(setup.clone()) }).await {
-                Err(error) if error.code == Code::LoginRefused && !self.yes && setup.password_ref.is_none() => {
+                Err(error)
+                    if error.code == Code::LoginRefused
+                        && !self.yes
+                        && setup.password_ref.is_none() =>
+                {
                     note(&error.message);
                     setup.password = read_password()?;
                 }
@@ -260,13 +301,16 @@ fn read_password() -> Result<Secret> {
         return prompt::secret("Password that Bridge shows (not your Proton password)");
     }
     let line = Secret::new(io::stdin().lines().next().and_then(io::Result::ok).unwrap_or_default());
-    secrets::tidy(line.expose())
-        .ok_or_else(|| Error::invalid("Standard input holds no password; pipe it in, or pass --secret-ref."))
+    secrets::tidy(line.expose()).ok_or_else(|| {
+        Error::invalid("Standard input holds no password; pipe it in, or pass --secret-ref.")
+    })
 }
 
 /// Asks for a passphrase twice. It may be left out where the system can prove presence.
 fn new_passphrase(optional: bool) -> Result<Option<Secret>> {
-    note("\nA passphrase proves that it is you, and not an agent, who approves a request or widens policy.");
+    note(
+        "\nA passphrase proves that it is you, and not an agent, who approves a request or widens policy.",
+    );
     loop {
         let first = if optional {
             prompt::optional_secret("New passphrase (or none, to use only this system's prompt)")?
@@ -274,7 +318,9 @@ fn new_passphrase(optional: bool) -> Result<Option<Secret>> {
             Some(prompt::secret("New passphrase")?)
         };
         match first {
-            Some(first) if prompt::secret("The same again")?.expose() != first.expose() => note("The two differ."),
+            Some(first) if prompt::secret("The same again")?.expose() != first.expose() => {
+                note("The two differ.")
+            }
             settled => return Ok(settled),
         }
     }

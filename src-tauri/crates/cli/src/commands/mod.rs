@@ -6,12 +6,17 @@ mod approvals;
 mod call;
 mod client_config;
 mod clients;
+mod doctor;
 mod host;
 mod init;
+mod manual;
 mod policy;
 mod probe;
 mod simulate;
 mod sync;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
 
 use clap::Subcommand;
 use model::Result;
@@ -63,12 +68,25 @@ pub enum Command {
     Sync(sync::Sync),
     /// Erase old records for good
     Purge(activity::Purge),
+    /// Check every link from your MCP clients to Bridge, and say what mends each
+    Doctor,
     /// Print a report that is safe to paste into a bug report
     Diagnostics,
     /// Test how a Bridge behaves, on an account that holds no real mail
     Probe(probe::Probe),
     /// Run a stand-in for Bridge on free loopback ports, until it is signalled
     Simulate(simulate::Simulate),
+    /// Print the script that completes these commands in a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Write the manual pages into a folder
+    Man {
+        /// The folder, such as ~/.local/share/man/man1
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+    },
 }
 
 impl Command {
@@ -78,8 +96,8 @@ impl Command {
     }
 
     /// Does what the command says.
-    pub async fn run(self, options: &Options) -> Result<()> {
-        match self {
+    pub async fn run(self, options: &Options) -> Result<ExitCode> {
+        let done = match self {
             Self::Init(command) => command.run(options).await,
             Self::Serve(command) => command.run(options).await,
             Self::Ui(command) => command.run(options).await,
@@ -99,13 +117,17 @@ impl Command {
             Self::Unlock => change(options, Request::Unlock, "Unlocked.").await,
             Self::Sync(command) => command.run(options).await,
             Self::Purge(command) => command.run(options).await,
+            Self::Doctor => return doctor::run(options).await,
             Self::Diagnostics => {
                 let report: serde_json::Value = ask(options, Request::Diagnostics).await?;
                 options.print(&report, terminal::indented)
             }
             Self::Probe(command) => command.run(options).await,
             Self::Simulate(command) => command.run().await,
-        }
+            Self::Completions { shell } => manual::completions(shell),
+            Self::Man { folder } => manual::pages(&folder),
+        };
+        done.map(|()| ExitCode::SUCCESS)
     }
 }
 

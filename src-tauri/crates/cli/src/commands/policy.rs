@@ -93,23 +93,34 @@ impl From<Place> for owner::Place {
 
 impl Policy {
     pub async fn run(self, options: &Options) -> Result<()> {
-        let edit = async |edit| change(options, Request::EditPolicy { edit }, "Policy changed.").await;
+        let edit =
+            async |edit| change(options, Request::EditPolicy { edit }, "Policy changed.").await;
         match self {
-            Self::Show(place) => options.print(&ask(options, Request::ShowPolicy { place: place.into() }).await?, view),
+            Self::Show(place) => options
+                .print(&ask(options, Request::ShowPolicy { place: place.into() }).await?, view),
             Self::Preset { preset } => edit(PolicyEdit::Preset(preset)).await,
-            Self::Set { action, verdict, place } => edit(PolicyEdit::Set { action, verdict, place: place.into() }).await,
+            Self::Set { action, verdict, place } => {
+                edit(PolicyEdit::Set { action, verdict, place: place.into() }).await
+            }
             Self::Constraints(Constraints::Set { values: Values(values), place }) => {
                 if values.is_empty() {
-                    return Err(Error::invalid("Nothing is named to set; see `drawbridge policy constraints set --help`."));
+                    return Err(Error::invalid(
+                        "Nothing is named to set; see `drawbridge policy constraints set --help`.",
+                    ));
                 }
                 edit(PolicyEdit::Constraints { values, place: place.into() }).await
             }
             Self::Grant { action, minutes, place } => {
                 let done = format!("Allowed {} for {minutes} min.", word(&action));
-                change(options, Request::Grant { action, minutes, place: place.into() }, &done).await
+                change(options, Request::Grant { action, minutes, place: place.into() }, &done)
+                    .await
             }
-            Self::Validate { file } => validate(&file).and_then(|()| options.confirm("The policy is valid.")),
-            Self::Reload => Owner::with(options, reload).await.and_then(|()| options.confirm("Policy reloaded.")),
+            Self::Validate { file } => {
+                validate(&file).and_then(|()| options.confirm("The policy is valid."))
+            }
+            Self::Reload => Owner::with(options, reload)
+                .await
+                .and_then(|()| options.confirm("Policy reloaded.")),
         }
     }
 }
@@ -121,7 +132,8 @@ fn view(view: &PolicyView) -> String {
         table(["CONSTRAINT", "VALUE", "BECAUSE"], view.constraints.iter().map(row)),
     ];
     if !view.unconfirmed.is_empty() {
-        let edits: String = view.unconfirmed.iter().map(|edit| format!("\n  {}", inert(edit))).collect();
+        let edits: String =
+            view.unconfirmed.iter().map(|edit| format!("\n  {}", inert(edit))).collect();
         parts.push(format!("These edits of the file wait for `drawbridge policy reload`:{edits}"));
     }
     parts.join("\n\n")
@@ -151,7 +163,12 @@ impl Args for Values {
     fn augment_args(command: clap::Command) -> clap::Command {
         command.args(CONSTRAINTS.iter().map(|(key, help)| {
             let flag: &str = key.replace('_', "-").leak();
-            Arg::new(key).long(flag).help(help).value_name("VALUE").num_args(1..).action(ArgAction::Append)
+            Arg::new(key)
+                .long(flag)
+                .help(help)
+                .value_name("VALUE")
+                .num_args(1..)
+                .action(ArgAction::Append)
         }))
     }
 
@@ -163,7 +180,10 @@ impl Args for Values {
 impl FromArgMatches for Values {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let given = |(key, _): &(&str, &str)| {
-            Some(((*key).to_owned(), matches.get_many::<String>(key)?.cloned().collect::<Vec<_>>().join(",")))
+            Some((
+                (*key).to_owned(),
+                matches.get_many::<String>(key)?.cloned().collect::<Vec<_>>().join(","),
+            ))
         };
         Ok(Self(CONSTRAINTS.iter().filter_map(given).collect()))
     }

@@ -3,7 +3,9 @@
 //! Only our own labels start a line. Long text is wrapped here and not by the terminal, and each
 //! line of a body stands behind a bar, so nothing that an agent wrote can pass for a field.
 
-use model::approval::{Approval, Details, ListPreview, MailPreview, MessageRow, Recipient, Warning};
+use model::approval::{
+    Approval, Details, ListPreview, MailPreview, MessageRow, Recipient, Warning,
+};
 
 use super::{inert, time};
 
@@ -79,7 +81,10 @@ impl Page {
         // A long body pushes its recipients off the screen, so they stand next to the question too.
         let recipients = mails.iter().flat_map(|mail| [&mail.to, &mail.cc, &mail.bcc]).flatten();
         self.gap();
-        self.field("Goes to", &recipients.map(|to| to.address.email.as_str()).collect::<Vec<_>>().join(", "));
+        self.field(
+            "Goes to",
+            &recipients.map(|to| to.address.email.as_str()).collect::<Vec<_>>().join(", "),
+        );
     }
 
     fn mail(&mut self, mail: &MailPreview) {
@@ -89,7 +94,10 @@ impl Page {
         }
         self.field("Subject", &mail.subject);
         for file in &mail.files {
-            self.field("File", &format!("{} ({}, {} bytes)", file.name, file.media_type, file.size));
+            self.field(
+                "File",
+                &format!("{} ({}, {} bytes)", file.name, file.media_type, file.size),
+            );
         }
         self.lines.push(if mail.html { "Body, as HTML:" } else { "Body:" }.to_owned());
         mail.body.lines().for_each(|line| self.wrap(line, BAR, BAR));
@@ -101,8 +109,12 @@ impl Page {
             let text = match warning {
                 Warning::FirstTime => "You have never written to this address.".to_owned(),
                 Warning::LookAlike { of } => format!("Its domain looks like {of}, but is not."),
-                Warning::ReplyToDiffers { sender } => format!("The message that it answers came from {sender}."),
-                Warning::OnlyInMail => "It appeared only inside mail that this agent read.".to_owned(),
+                Warning::ReplyToDiffers { sender } => {
+                    format!("The message that it answers came from {sender}.")
+                }
+                Warning::OnlyInMail => {
+                    "It appeared only inside mail that this agent read.".to_owned()
+                }
             };
             self.field("Warning", &text);
         }

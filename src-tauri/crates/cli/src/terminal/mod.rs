@@ -21,9 +21,10 @@ pub use self::table::table;
 pub fn print(text: &str) -> Result<()> {
     match writeln!(io::stdout(), "{text}") {
         // A reader such as `head` has seen enough.
-        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Error::new(Code::Storage, format!("The output cannot be written ({cause}); check where it goes.")))
-        }
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(Error::new(
+            Code::Storage,
+            format!("The output cannot be written ({cause}); check where it goes."),
+        )),
         _ => Ok(()),
     }
 }
@@ -40,20 +41,27 @@ pub fn print_json_text(json: &str) -> Result<()> {
 
 /// Tells the person something that is not the command's data.
 pub fn note(text: &str) {
-    for line in text.split('\n') {
-        let _ = writeln!(io::stderr(), "{}", inert(line));
-    }
+    let _ = writeln!(io::stderr(), "{}", lines(text));
+}
+
+/// Our own lines, each made [`inert`].
+pub fn lines(text: &str) -> String {
+    text.split('\n').map(inert).collect::<Vec<_>>().join("\n")
 }
 
 /// A Unix time on the local clock.
 pub fn time(seconds: i64) -> String {
-    let local = |time: Timestamp| time.to_zoned(TimeZone::system()).strftime("%F %T").to_string();
+    let local =
+        |time: Timestamp| time.to_zoned_datetime(TimeZone::system()).strftime("%F %T").to_string();
     Timestamp::from_second(seconds).map(local).unwrap_or_default()
 }
 
 /// The word that JSON has for an enum's value.
 pub fn word(value: &impl Serialize) -> String {
-    serde_json::to_value(value).ok().and_then(|word| word.as_str().map(str::to_owned)).unwrap_or_default()
+    serde_json::to_value(value)
+        .ok()
+        .and_then(|word| word.as_str().map(str::to_owned))
+        .unwrap_or_default()
 }
 
 /// JSON with indentation, for people.

@@ -27,14 +27,19 @@ pub fn value<T: FromStr + Display + Clone>(question: &str, default: Option<&T>) 
 }
 
 /// Asks for one of several things, by its number or its word.
-pub fn choice<T: serde::Serialize + Copy>(question: &str, choices: &[(T, &str)], default: T) -> Result<T> {
+pub fn choice<T: serde::Serialize + Copy>(
+    question: &str,
+    choices: &[(T, &str)],
+    default: T,
+) -> Result<T> {
     note(&format!("\n{question}"));
     for (number, (choice, meaning)) in (1..).zip(choices) {
         note(&format!("  {number}. {:<11} {meaning}", word(choice)));
     }
     loop {
         let answer = value("Your choice", Some(&word(&default)))?.to_lowercase();
-        let is_meant = |number: u32, choice: &T| answer == number.to_string() || answer == word(choice);
+        let is_meant =
+            |number: u32, choice: &T| answer == number.to_string() || answer == word(choice);
         match (1..).zip(choices).find(|(number, (choice, _))| is_meant(*number, choice)) {
             Some((_, (choice, _))) => return Ok(*choice),
             None => note("Type one of the numbers or words above."),
@@ -58,7 +63,8 @@ pub fn secret(question: &str) -> Result<Secret> {
 
 /// Asks for a secret without showing it.
 pub fn optional_secret(question: &str) -> Result<Option<Secret>> {
-    let typed = Secret::new(rpassword::prompt_password(format!("{question}: ")).map_err(|_| unanswered())?);
+    let typed =
+        Secret::new(rpassword::prompt_password(format!("{question}: ")).map_err(|_| unanswered())?);
     Ok(platform::secrets::tidy(typed.expose()))
 }
 
