@@ -1,5 +1,8 @@
 //! MIME to what an agent reads, and a letter to bytes.
 
+pub mod compose;
+pub mod extract;
+pub mod mask;
 mod read;
 
 pub use read::{

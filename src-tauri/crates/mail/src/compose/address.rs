@@ -32,7 +32,8 @@ pub(super) fn distinct(mut addresses: Vec<Address>) -> Vec<Address> {
 
 /// An address that can stand in a header and an envelope as it is.
 pub(super) fn checked(address: &Address) -> Result<Address> {
-    let name = one_line("A display name", &address.name)?;
+    // Mail programs disagree on what an encoded word inside a quoted name means.
+    let name = one_line("A display name", &address.name)?.replace("=?", "= ?");
     let email = deliverable(&address.email).filter(|email| *email == address.email);
     Ok(Address { name, email: email.ok_or_else(|| refusal(&address.email))? })
 }

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use ammonia::{Builder, UrlRelative};
-use model::{Appendix, Format, Letter};
+use html5gum::{Token, Tokenizer};
+use model::{Appendix, Code, Error, Format, Letter, Result};
 use pulldown_cmark::{Event, Options, Parser};
 
 /// The CSS properties that an agent may set. None can load a picture or hold text.
@@ -14,6 +15,11 @@ const STYLES: &str = "background-color border border-bottom border-collapse bord
     padding-left padding-right padding-top text-align text-decoration vertical-align white-space \
     width";
 
+/// Levels of nested elements. Parsing HTML costs its length times its depth.
+const MAX_DEPTH: usize = 200;
+/// Elements that need no end tag.
+const UNCLOSED: &str = "br col dd dt hr img input li link meta p td th tr wbr";
+
 /// The text and the appendix as one, with `\n` line ends.
 pub(super) struct Body {
     pub content: String,
@@ -21,12 +27,13 @@ pub(super) struct Body {
 }
 
 impl Body {
-    pub fn of(letter: &Letter) -> Self {
-        let text = (!letter.text.is_empty()).then(|| match letter.format {
-            Format::Text => Appendix::Text(letter.text.clone()),
-            Format::Markdown => Appendix::Html(sanitize(&render(&letter.text))),
-            Format::Html => Appendix::Html(sanitize(&letter.text)),
-        });
+    pub fn of(letter: &Letter) -> Result<Self> {
+        let text = match letter.format {
+            _ if letter.text.is_empty() => None,
+            Format::Text => Some(Appendix::Text(letter.text.clone())),
+            Format::Markdown => Some(Appendix::Html(sanitize(&render(&letter.text))?)),
+            Format::Html => Some(Appendix::Html(sanitize(&letter.text)?)),
+        };
         // The text goes before the whole appendix, not into its <body>: markup that a stranger
         // left open could make the text part of a URL.
         let parts: Vec<_> = text.iter().chain(&letter.appendix).collect();
@@ -36,7 +43,7 @@ impl Body {
             Appendix::Text(text) | Appendix::Html(text) => with_line_feeds(text),
         });
         let content = parts.collect::<Vec<_>>().join(if is_html { "<br>\n" } else { "\n\n" });
-        Self { content, is_html }
+        Ok(Self { content, is_html })
     }
 }
 
@@ -60,8 +67,9 @@ fn render(markdown: &str) -> String {
 }
 
 /// Keeps only markup that runs nothing and loads nothing. Links stay, since they need a click.
-fn sanitize(html: &str) -> String {
-    Builder::default()
+fn sanitize(html: &str) -> Result<String> {
+    check_depth(html)?;
+    Ok(Builder::default()
         .add_tags(["tfoot"])
         .add_clean_content_tags(["title"])
         .add_generic_attributes(["dir", "style"])
@@ -74,5 +82,28 @@ fn sanitize(html: &str) -> String {
             (name != "src" || value.starts_with("cid:")).then_some(Cow::Borrowed(value))
         })
         .clean(html)
-        .to_string()
+        .to_string())
+}
+
+/// An element counts as open until its own end tag comes in its turn.
+fn check_depth(html: &str) -> Result<()> {
+    let mut open = Vec::new();
+    for token in Tokenizer::new(html).flatten() {
+        match token {
+            Token::StartTag(tag)
+                if !UNCLOSED.split(' ').any(|name| name.as_bytes() == &tag.name[..]) =>
+            {
+                open.push(tag.name)
+            }
+            Token::EndTag(tag) => drop(open.pop_if(|name| *name == tag.name)),
+            _ => {}
+        }
+        if open.len() > MAX_DEPTH {
+            let message = format!(
+                "The text has over {MAX_DEPTH} elements open at once. Close them, or nest them less."
+            );
+            return Err(Error::new(Code::LimitExceeded, message));
+        }
+    }
+    Ok(())
 }

@@ -1,5 +1,6 @@
 //! The final bytes of a letter.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use mail_builder::headers::HeaderType;
 use mail_builder::headers::address::Address as AddressField;
 use mail_builder::headers::content_type::ContentType;
@@ -19,10 +20,14 @@ use super::{address, one_line};
 pub const MAX_FILES_BYTES: usize = 25_000_000;
 /// Bytes of new text.
 const MAX_TEXT_BYTES: usize = 1_000_000;
+/// Bytes of a file's name.
+const MAX_NAME_BYTES: usize = 200;
 /// Bytes of a line, without its end (RFC 5322, section 2.1.1).
 const MAX_LINE_BYTES: usize = 998;
 /// Bytes of an id, which cannot be folded and so must fit on a line beside its field's name.
 const MAX_ID_BYTES: usize = 900;
+/// Characters that always fit in one encoded word (RFC 2047, section 2).
+const WORD_CHARS: usize = 10;
 
 /// Where the bytes are going.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +47,7 @@ pub fn media_type_for(name: &str) -> String {
 pub fn build(letter: &Letter, files: &[File], purpose: Purpose) -> Result<Vec<u8>> {
     check_size(letter, files)?;
     let headers = headers(letter, purpose)?;
-    let body = Body::of(letter);
+    let body = Body::of(letter)?;
     let digest = digest(&body, files);
     let (mut pictures, mut attached) = (Vec::new(), Vec::new());
     for file in files {
@@ -94,7 +99,7 @@ fn headers(letter: &Letter, purpose: Purpose) -> Result<Vec<(&'static str, Heade
             headers.push((name, AddressField::new_list(list).into()));
         }
     }
-    headers.push(("Subject", Text::new(one_line("The subject", &letter.subject)?).into()));
+    headers.push(("Subject", subject_field(one_line("The subject", &letter.subject)?)));
     headers.push(("Date", Date::new(letter.date).into()));
     if let Some(id) = usable_id(&letter.message_id)? {
         headers.push(("Message-ID", MessageId::new(id).into()));
@@ -109,6 +114,18 @@ fn headers(letter: &Letter, purpose: Purpose) -> Result<Vec<(&'static str, Heade
     }
     headers.push(("MIME-Version", Raw::new("1.0").into()));
     Ok(headers)
+}
+
+/// The builder leaves an `=?` inside a word as it is, and readers would decode what follows.
+fn subject_field(subject: String) -> HeaderType<'static> {
+    if !subject.contains("=?") {
+        return Text::new(subject).into();
+    }
+    let chars: Vec<_> = subject.chars().collect();
+    let words = chars
+        .chunks(WORD_CHARS)
+        .map(|word| format!("=?utf-8?b?{}?=", BASE64_STANDARD.encode(String::from_iter(word))));
+    Raw::new(words.collect::<Vec<_>>().join(" ")).into()
 }
 
 fn address_field(address: &Address) -> Result<AddressField<'static>> {
@@ -137,10 +154,11 @@ fn digest(body: &Body, files: &[File]) -> u128 {
 }
 
 fn file_part<'a>(file: &'a File, disposition: &'static str) -> Result<MimePart<'a>> {
-    // Readers show only what follows a slash, and so would the preview.
-    let name = one_line("A file name", &file.name)?.replace(['/', '\\'], "_");
-    if name.is_empty() {
-        return Err(Error::invalid("A file has no name. Give it one."));
+    // Readers cut a name at a slash, decode `=?` and shorten it. The preview must show all of it.
+    let name = one_line("A file name", &file.name)?.replace(['/', '\\', '?'], "_");
+    if !(1..=MAX_NAME_BYTES).contains(&name.len()) {
+        let message = format!("A file's name must have 1 to {MAX_NAME_BYTES} bytes. Rename it.");
+        return Err(Error::invalid(message));
     }
     let media_type: Mime = file.media_type.parse().map_err(|_| {
         Error::invalid("A file's media type is malformed. Write it like application/pdf.")

@@ -96,7 +96,7 @@ fn text(xml: &str) -> Option<String> {
                 "tab" => text.push('\t'),
                 "noBreakHyphen" => text.push('-'),
                 "br" | "cr" => text.push(if cell_depth > 0 { ' ' } else { '\n' }),
-                name if SKIPPED.contains(&name) => drop(reader.read_to_end(tag.name()).ok()?),
+                name if SKIPPED.contains(&name) => _ = reader.read_to_end(tag.name()).ok()?,
                 _ => {}
             },
             Event::End(tag) => match tag.local_name().into_inner() {
