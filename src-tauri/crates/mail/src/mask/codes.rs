@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::cues::{
-    CODE, CONFIRM, Cues, LABEL, Meaning, ONCE, PASSWORD, SIGN_IN, VERIFY, WARNING, is_within,
+    ACCOUNT, CODE, CONFIRM, Cues, ENTER, LABEL, Meaning, ONCE, PASSWORD, SIGN_IN, VERIFY, WARNING,
+    is_within,
 };
 use super::shapes::{self, Shape, ends_with_any};
 use super::words::INTRODUCERS;
@@ -91,7 +92,7 @@ impl Candidate<'_> {
             _ => said,
         };
         if !self.is_sure(said) {
-            return names_code(said) && self.is_likely(said);
+            return names_code(said) && self.is_likely(said) || self.is_asked_for(said);
         }
         match self.shape {
             Shape::Digits(6..=8) => true,
@@ -114,7 +115,9 @@ impl Candidate<'_> {
         if !names_code(said) {
             let is_about_code = names_code(self.near) && self.is_sure(said);
             return match self.shape {
-                Shape::Digits(6) => is_proof(said) && !said.has(LABEL) || is_about_code,
+                Shape::Digits(6) => {
+                    is_proof(said) && !said.has(LABEL) || is_about_code || self.is_asked_for(said)
+                }
                 Shape::Digits(4..=8) => is_about_code && (is_proof(said) || said.has(WARNING)),
                 _ => false,
             };
@@ -122,15 +125,17 @@ impl Candidate<'_> {
         let name = self.cues.last(self.sentence.start..self.at.start, CODE | PASSWORD);
         let name = name.filter(|name| name.at.start >= self.previous_end);
         let follows = name.is_some_and(|name| is_introduced || self.before(name.at.end).len() <= 3);
-        let leads = self.cues.meaning(self.at.end..self.sentence.end).has(CODE | PASSWORD)
+        let is_named_later = self.cues.meaning(self.at.end..self.sentence.end).has(CODE | PASSWORD);
+        let is_named = name.is_some() || is_named_later;
+        let leads = is_named_later
             && (self.before(self.sentence.start).is_empty()
                 || self.cues.meaning(self.at.end..self.at.end + 32).has(CODE));
         if !self.is_sure(said) {
-            return (follows || leads) && self.is_likely(said);
+            return (follows || leads) && self.is_likely(said) || self.is_asked_for(said);
         }
         match self.shape {
             Shape::Digits(6) => true,
-            Shape::Digits(4..=8) => is_proof(said) || follows || leads || is_introduced,
+            Shape::Digits(4..=8) => is_proof(said) && is_named || follows || leads || is_introduced,
             Shape::Digits(_) | Shape::Mixed => follows || leads,
             Shape::Year => follows || leads && self.before(self.sentence.start).is_empty(),
             Shape::Letters => {
@@ -144,21 +149,31 @@ impl Candidate<'_> {
         let start = start.max(self.previous_end);
         let Some(label) = self.cues.last(start..self.at.start, LABEL) else { return false };
         let gap = self.before(label.at.end);
-        if gap.len() > LABEL_GAP || names_code(self.cues.meaning(label.at.end..self.at.start)) {
+        let between = self.cues.meaning(label.at.end..self.at.start);
+        if gap.len() > LABEL_GAP || names_code(between) || between.has(ENTER) {
             return false;
         }
         // In "the code for your order is 123456" the label names something else.
         let earlier = self.cues.meaning(start..label.at.start);
-        !(names_code(earlier) && ends_with_any(gap, INTRODUCERS))
+        !(names_code(earlier) && ends_with_any(self.before(start), INTRODUCERS))
     }
 
     /// Whether the talk is of proving who one is. In an offer or a booking it must be so close by.
     fn is_sure(&self, said: Meaning) -> bool {
         let is_trade = said.with(self.topic).has(LABEL);
+        let is_confirmation = said.has(CONFIRM) && said.has(CODE) && !self.near.has(LABEL);
         is_proof(said)
             || is_proof(self.topic)
-            || !is_trade && said.has(CONFIRM) && said.has(CODE) && !self.near.has(LABEL)
+            || !is_trade && is_confirmation && self.near.has(ACCOUNT | SIGN_IN | WARNING | ENTER)
             || !is_trade && is_proof(self.near) && self.near.has(WARNING)
+    }
+
+    /// Whether the reader is told to type in six digits, whatever they are called.
+    fn is_asked_for(&self, said: Meaning) -> bool {
+        self.shape == Shape::Digits(6)
+            && said.has(ENTER)
+            && (is_proof(said)
+                || !said.has(LABEL) && self.near.has(CODE | CONFIRM | SIGN_IN | WARNING))
     }
 
     /// Whether a code of no stated purpose is better masked.
@@ -170,7 +185,7 @@ impl Candidate<'_> {
         match self.shape {
             Shape::Digits(6) => !is_trade || is_warned,
             Shape::Digits(4..=8) => !is_trade || is_warned && said.has(CONFIRM),
-            Shape::Mixed => !is_trade && is_warned && !self.near.has(LABEL),
+            Shape::Mixed => !is_trade && (is_warned || said.has(ACCOUNT)) && !self.near.has(LABEL),
             _ => false,
         }
     }

@@ -25,8 +25,9 @@ pub(super) const WARNING: u16 = 1 << 9;
 pub(super) const LABEL: u16 = 1 << 10;
 pub(super) const ASIDE: u16 = 1 << 11;
 pub(super) const PATH: u16 = 1 << 12;
+pub(super) const ENTER: u16 = 1 << 13;
 
-const LISTS: [(u16, &str); 13] = [
+const LISTS: [(u16, &str); 14] = [
     (CODE, words::CODE),
     (ONCE, words::ONCE),
     (SIGN_IN, words::SIGN_IN),
@@ -40,6 +41,7 @@ const LISTS: [(u16, &str); 13] = [
     (LABEL, words::LABEL),
     (ASIDE, words::ASIDE),
     (PATH, words::PATH),
+    (ENTER, words::ENTER),
 ];
 
 /// No rule applies to a message without one of these.

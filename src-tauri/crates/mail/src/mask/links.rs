@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use memchr::memchr_iter;
+use memchr::memchr2_iter;
 use percent_encoding::percent_decode_str;
 
 use super::cues::{
@@ -15,6 +15,8 @@ use super::cues::{
 const REACH: usize = 400;
 /// Characters in the shortest token of letters and digits.
 const MIN_TOKEN: usize = 8;
+/// Characters from which any word is a token.
+const LONG_TOKEN: usize = 20;
 /// Names of parameters whose value is a token, however it looks.
 const TOKEN_NAMES: [&str; 6] = ["token=", "code=", "key=", "otp=", "secret=", "ticket="];
 
@@ -28,17 +30,17 @@ pub(super) struct Link<'a> {
 /// Each web address, app link and `<link:N host>` reference into `table`, in order.
 pub(super) fn find<'a>(text: &'a str, table: &'a [String]) -> Vec<Link<'a>> {
     let mut links: Vec<Link> = Vec::new();
-    for colon in memchr_iter(b':', text.as_bytes()) {
+    for mark in memchr2_iter(b':', b'/', text.as_bytes()) {
         let done = links.last().map_or(0, |link| link.at.end);
-        if colon >= done {
-            links.extend(reference(text, colon, table).or_else(|| address(text, done, colon)));
+        if mark >= done {
+            links.extend(reference(text, mark, table).or_else(|| address(text, done, mark)));
         }
     }
     links
 }
 
 fn reference<'a>(text: &str, colon: usize, table: &'a [String]) -> Option<Link<'a>> {
-    let start = text[..colon].strip_suffix("<link")?.len();
+    let start = text[..=colon].strip_suffix("<link:")?.len();
     let rest = &text[colon + 1..text.floor_char_boundary(colon + 100)];
     let number: usize = rest.split_once(' ')?.0.parse().ok()?;
     Some(Link {
@@ -47,18 +49,24 @@ fn reference<'a>(text: &str, colon: usize, table: &'a [String]) -> Option<Link<'
     })
 }
 
-fn address(text: &str, done: usize, colon: usize) -> Option<Link<'_>> {
-    if !text[colon..].starts_with("://") {
-        return None;
-    }
-    let before = text[done..colon].trim_end_matches(|char: char| char.is_ascii_alphabetic());
+/// The address whose scheme ends at `mark`, or whose host does if it has no scheme.
+fn address(text: &str, done: usize, mark: usize) -> Option<Link<'_>> {
+    let before = text[done..mark].trim_end_matches(|char: char| char.is_ascii_alphabetic());
+    let has_ending = before.ends_with('.') && mark - done - before.len() >= 2;
+    let before = match &text.as_bytes()[mark..] {
+        [b':', b'/', b'/', ..] => before,
+        [b'/', ..] if has_ending => before
+            .trim_end_matches(|char: char| char.is_ascii_alphanumeric() || ".-".contains(char)),
+        _ => return None,
+    };
     let start = done + before.len();
-    let mut end = word_end(text, colon);
+    let mut end = word_end(text, mark);
     // Plain text may break a long link over several lines.
     while end - start >= 60
         && let Some(next) = text[end..].strip_prefix('\n')
         && let next = next.trim_start_matches(['>', ' '])
         && let line = &next[..word_end(next, 0)]
+        && next[line.len()..].chars().next().is_none_or(|char| "\n>".contains(char))
         && !line.contains("://")
         && has_token(line)
     {
@@ -83,8 +91,8 @@ fn word_end(text: &str, start: usize) -> usize {
 
 /// What follows the host, without its percent escapes. An app's link has no host.
 pub(super) fn path(target: &str) -> Cow<'_, str> {
-    let path = match target.split_once("://") {
-        Some(("http" | "https", rest)) => rest.find(['/', '?', '#']).map_or("", |at| &rest[at..]),
+    let path = match target.split_once("://").unwrap_or(("http", target)) {
+        ("http" | "https", rest) => rest.find(['/', '?', '#']).map_or("", |at| &rest[at..]),
         _ => target,
     };
     percent_decode_str(path).decode_utf8_lossy()
@@ -99,8 +107,11 @@ fn names_token(path: &str) -> bool {
 fn has_token(path: &str) -> bool {
     let is_random = |word: &str| {
         let capitals = word.bytes().filter(u8::is_ascii_uppercase).count();
-        let has_digit = word.bytes().any(|byte| byte.is_ascii_digit());
-        word.len() >= MIN_TOKEN && (has_digit || capitals >= 3) || word.len() >= 3 * MIN_TOKEN
+        // A word with a year or a count at its end is a name.
+        let stem = word.trim_end_matches(|char: char| char.is_ascii_digit());
+        let has_digits =
+            stem.contains(|char: char| char.is_ascii_digit()) || word.len() - stem.len() > 4;
+        word.len() >= MIN_TOKEN && (has_digits || capitals >= 3) || word.len() >= LONG_TOKEN
     };
     let pieces = path.split(['?', '&']).filter(|piece| !piece.starts_with("utm_"));
     pieces.flat_map(|piece| piece.split(|char: char| !char.is_ascii_alphanumeric())).any(is_random)
@@ -112,6 +123,7 @@ fn has_short_token(path: &str) -> bool {
     let last = path.rsplit(['/', '=']).next().unwrap_or_default();
     last.len() >= 5
         && last.contains(|char: char| char.is_ascii_digit())
+        && last.contains(|char: char| char.is_ascii_alphabetic())
         && last.chars().all(|char| char.is_ascii_alphanumeric() || char == '-')
 }
 
@@ -151,7 +163,10 @@ fn is_secret(cues: &Cues, link: &Link, previous_end: usize, topic: Meaning) -> b
     }
     let is_hinted =
         lead.with(topic).has(SIGN_IN | VERIFY | RESET) || offers_entry(lead.with(topic));
-    let by_address = address.has(PATH) && (address.has(RESET | ONCE | VERIFY) || is_hinted)
+    let ends_in_token = !path.contains('?')
+        && path.rsplit('/').next().is_some_and(|last| last.len() >= LONG_TOKEN && has_token(last));
+    let by_address = address.has(PATH)
+        && (address.has(RESET | ONCE | VERIFY) || is_hinted || ends_in_token)
         || address.has(PATH | CONFIRM) && names_token(&path) && !address.has(LABEL);
     if by_address && !address.has(ASIDE) || offers_entry(label) {
         return true;
@@ -162,7 +177,9 @@ fn is_secret(cues: &Cues, link: &Link, previous_end: usize, topic: Meaning) -> b
     !is_other
         && (is_expected
             || offers_entry(intro)
+            || lead.is_reset()
             || is_warned(lead)
+            || lead.has(SIGN_IN | VERIFY) && lead.has(WARNING)
             || label.has(SIGN_IN | VERIFY) && (topic.has(SIGN_IN | VERIFY) || is_warned(near)))
 }
 

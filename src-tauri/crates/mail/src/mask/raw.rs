@@ -104,5 +104,5 @@ fn learn_from_all(raw: &[u8], depth: usize, secrets: &mut Secrets) -> Option<()>
 }
 
 fn is_mail(bytes: &[u8]) -> bool {
-    headers(bytes).iter().any(|(name, _)| name.eq_ignore_ascii_case("Content-Type"))
+    headers(bytes).iter().any(|(name, _)| name.to_ascii_lowercase().starts_with("content-t"))
 }

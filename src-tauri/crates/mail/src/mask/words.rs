@@ -36,7 +36,8 @@ pub(super) const ONCE: &str = "one-time, one time, onetime, one‑time, single-u
 /// Signing in.
 pub(super) const SIGN_IN: &str = "sign in, sign-in, signin, sign into, signing in, signed in, sign you in, \
     sign me in, sign on, log in, log-in, login*, log into, logging in, log you in, log me in, logon, \
-    log on, access your account, anmeld*, anzumelden, einlogg*, einzuloggen, connexion, connecter, \
+    log on, access your account, \
+    melden sie sich, melde dich, anmeld*, anzumelden, einlogg*, einzuloggen, connexion, connecter, \
     connectez*, iniciar sesión, inicia sesión, inicie sesión, inicio de sesión, acceder, acceso, \
     ingresar, accedi, accedere, accesso, iniciar sessão, início de sessão, entrar, acessar, acesso, \
     inlog*, in te loggen, aanmeld*, aan te melden, logga in, logg inn, log ind, kirjau*, zalog*, \
@@ -97,11 +98,20 @@ pub(super) const WARNING: &str = "expire*, valid for, minutes, not share, never 
     никому, действител*, dakika*, paylaşma*, 有効期限, 分間, 分以内, 心当たり, 分钟, 分鐘, 泄露, 请勿, \
     請勿, 분간, 분 동안, 분 이내, 분 후, 만료, 타인, دقائق, دقيقة, لا تشارك, صلاحية";
 
+/// Typing something in.
+pub(super) const ENTER: &str = "enter, type, use, input, geben sie, gib, eingeben, verwende*, saisi*, \
+    entrez, utilisez, introduce, introduzca, ingresa, ingrese, usa, inserisci, inserire, digite, insira, \
+    introduza, voer, gebruik, ange, använd, wpisz, wprowadź, użyj, введите, введи, используйте, girin*, \
+    kullanın, 入力, 输入, 輸入, 입력, أدخل, إدخال, استخدم";
+
 /// What other numbers are called. The words inside one of these do not count.
 pub(super) const LABEL: &str = "[masked code], [masked link], order, orders, invoice, receipt, \
     tracking, shipment, parcel, booking, reservation, flight, ticket, case, reference, ref, customer, \
     account number, account no, account id, user id, member*, ending, ending in, ends in, card, phone, \
-    tel, call, fax, ext, suite, box, room, version, build, issue, model, sku, serial, policy, id, \
+    tel, call, fax, ext, suite, box, room, version, build, issue, model, sku, serial, policy, \
+    id:, id is, id #, transaction id, pr, port, trip, check-in, hotel, % off, offer, sale, \
+    flug*, angebot*, offre, vuelo, oferta, volo, offerta, voo, vlucht, aanbieding, erbjudande, рейс, \
+    uçuş*, kampanya*, 航班, 항공편, \
     promo*, coupon*, voucher*, discount*, promo code*, promotion code, promotional code, coupon code*, \
     voucher code, discount code*, offer code, gift code, referral code, checkout, zip, zip code, \
     postal code, postcode, post code, area code, country code, dial code, error, error code*, \
@@ -154,7 +164,7 @@ pub(super) const INTRODUCERS: &str =
 
 /// What makes the number before it an amount or a date.
 pub(super) const UNITS: &str = "% € $ £ ¥ ₽ ₺ ₩ usd eur euro euros gbp chf sek nok dkk pln rub brl try \
-    jpy cny krw sar aed kr zł tl руб dollars points miles km kg mb gb px 円 元 年 원 년 ريال درهم";
+    jpy cny krw sar aed kr zł tl руб dollars points miles km kg mb gb px ms 円 元 年 원 년 ريال درهم";
 
 /// What makes the number after it an amount, a year or an identifier.
 pub(super) const SIGNS: &str =

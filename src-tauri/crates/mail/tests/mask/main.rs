@@ -3,6 +3,8 @@
 mod codes;
 mod links;
 mod messages;
+mod rates;
+mod realistic;
 mod sources;
 
 use base64::Engine;
