@@ -81,7 +81,10 @@ export class Site {
     const site = new Site();
     site.folder = await mkdtemp(join(tmpdir(), "drawbridge-"));
     site.home = join(site.folder, "home");
-    site.env = { ...process.env, PASSPHRASE, KEY: randomBytes(32).toString("hex") };
+    // With no bus, this machine's screen lock and prompts have no part in the test.
+    const bus = `unix:path=${join(site.folder, "no-bus")}`;
+    const buses = { DBUS_SESSION_BUS_ADDRESS: bus, DBUS_SYSTEM_BUS_ADDRESS: bus };
+    site.env = { ...process.env, ...buses, PASSPHRASE, KEY: randomBytes(32).toString("hex") };
     const simulator = site.spawn("simulate", "--mail", join(import.meta.dirname, "mail"));
     const bridge = JSON.parse(await firstLine(simulator.stdout));
     site.env.PASSWORD = bridge.password;

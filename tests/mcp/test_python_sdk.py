@@ -37,6 +37,7 @@ class PythonSdk(unittest.IsolatedAsyncioTestCase):
     def setUpClass(cls):
         cls.home = cls.enterClassContext(tempfile.TemporaryDirectory())
         cls.env = {**os.environ, "PASSPHRASE": "a long passphrase for tests", "KEY": secrets.token_hex(32)}
+        cls.env |= {f"DBUS_{bus}_BUS_ADDRESS": f"unix:path={cls.home}/no-bus" for bus in ("SESSION", "SYSTEM")}
         bridge = json.loads(cls.start("simulate", "--mail", HERE / "mail").stdout.readline())
         cls.env["PASSWORD"] = bridge["password"]
         cls.owner(
