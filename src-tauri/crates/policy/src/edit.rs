@@ -2,12 +2,12 @@
 
 use model::owner::{Place, PolicyEdit};
 use model::{Error, Preset, Result};
-use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TableLike};
+use toml_edit::{ArrayOfTables, Document, DocumentMut, Item, Table, TableLike};
 
 use crate::Policy;
 use crate::action::{ACTIONS, Word, listed, named};
 use crate::key::{KEYS, Key};
-use crate::parse::{ACTIONS_TABLE, PRESET, RULE, check_action, check_key};
+use crate::parse::{ACTIONS_TABLE, PRESET, RULE, check_action, check_key, line_at};
 use crate::reach::{self, FIELDS, Reach};
 use crate::value::{Kind, Value};
 
@@ -34,6 +34,33 @@ pub fn edit(text: &str, edit: &PolicyEdit) -> Result<String> {
         edited = edited.replace("\r\n", "\n").replace('\n', "\r\n");
     }
     Policy::parse(&edited).map(|_| edited)
+}
+
+/// The file without the rules for exactly this place, and the comments that stand right above them.
+pub fn remove_rule(text: &str, place: &Place) -> Result<String> {
+    let (policy, reach) = (Policy::parse(text)?, reach_of(place)?);
+    let document = Document::parse(text).map_err(Error::internal)?;
+    let tables = document.get(RULE).and_then(Item::as_array_of_tables).into_iter().flatten();
+    let found: Vec<_> =
+        policy.rules.iter().zip(tables).filter(|(rule, _)| rule.reach == reach).collect();
+    if found.is_empty() {
+        return Err(Error::invalid(format!(
+            "The policy file has no rule{reach}. If you took it out, reload the policy."
+        )));
+    }
+    let mut lines: Vec<&str> = text.split_inclusive('\n').collect();
+    for (rule, table) in found.into_iter().rev() {
+        let last_value =
+            table.iter().filter_map(|(_, item)| item.span()).map(|span| span.end).max();
+        let end = line_at(text, last_value.map(|end| end..end));
+        let above = &lines[..rule.line - 1];
+        let comments =
+            above.iter().rev().take_while(|line| line.trim_start().starts_with('#')).count();
+        let start = above.len() - comments;
+        let has_gap = above[..start].last().is_some_and(|line| line.trim().is_empty());
+        lines.drain(start - usize::from(has_gap)..end);
+    }
+    Ok(lines.concat())
 }
 
 struct File {

@@ -23,11 +23,11 @@ mod view;
 mod widen;
 
 pub use decide::{Decision, Facts};
-pub use edit::edit;
+pub use edit::{edit, remove_rule};
 pub use key::CONSTRAINTS;
 pub use look_alike::look_alike;
 pub use policy::Policy;
-pub use rules::{Folders, Grant, Rules, Settings, Subject};
+pub use rules::{Folders, Rules, Settings, Subject};
 pub use scope::{Access, Scope};
 pub use template::template;
 pub use widen::widenings;

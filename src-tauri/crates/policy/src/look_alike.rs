@@ -98,7 +98,7 @@ impl Domain {
         }
         let same_start = self.name.chars().next() == known.name.chars().next();
         let most_edits = match length {
-            9.. => 1 + usize::from(same_ending),
+            9.. => 1 + usize::from(same_ending && same_start),
             7.. => usize::from(same_ending),
             5.. => usize::from(same_ending && same_start),
             _ => 0,

@@ -1,5 +1,6 @@
 //! Reads a policy file. Whatever would be ignored or could be misread is an error.
 
+use model::owner::Place;
 use model::{Action, Error, Result};
 use toml_edit::{Document, Item, TableLike};
 
@@ -75,16 +76,19 @@ impl Policy {
 }
 
 fn rule(line: usize, entries: &[Entry]) -> Result<Rule> {
-    let mut rule = Rule { line, ..Rule::default() };
+    let mut names = [const { None }; FIELDS.len()];
     for (field, name) in FIELDS.iter().enumerate() {
         let Some(entry) = entries.iter().find(|entry| entry.name == *name) else { continue };
         let text = entry
             .item
             .as_str()
             .ok_or_else(|| entry.fault("Give one name in quotes, and a rule for each."))?;
-        rule.reach.0[field] =
-            reach::noun(field).pattern(text).map_err(|cause| entry.fault(cause))?.folded;
+        names[field] =
+            Some(reach::noun(field).pattern(text).map_err(|cause| entry.fault(cause))?.text);
     }
+    let [client, account, mailbox, tool] = names;
+    let place = Place { client, account, mailbox, tool };
+    let mut rule = Rule { line, reach: Reach::at(&place), place, ..Rule::default() };
     if rule.reach == Reach::default() {
         return Err(fault(
             line,
@@ -203,7 +207,7 @@ fn exactly<T: Word>(choices: impl IntoIterator<Item = T>, name: &str) -> Option<
     choices.into_iter().find(|choice| choice.word() == name)
 }
 
-fn line_at(text: &str, span: Option<std::ops::Range<usize>>) -> usize {
+pub(crate) fn line_at(text: &str, span: Option<std::ops::Range<usize>>) -> usize {
     1 + text.bytes().take(span.map_or(0, |span| span.start)).filter(|byte| *byte == b'\n').count()
 }
 

@@ -5,6 +5,8 @@
 
 use std::path::{Component, Path};
 
+use unicode_normalization::UnicodeNormalization;
+
 /// The entry that covers everything.
 pub(crate) const ALL: &str = "*";
 
@@ -72,8 +74,8 @@ impl Noun {
     pub(crate) fn fold(self, name: &str) -> String {
         let name = name.trim();
         match self {
-            Self::Account => name.to_lowercase(),
-            Self::Mailbox => name.trim_matches('/').to_lowercase(),
+            Self::Account => as_seen(name),
+            Self::Mailbox => as_seen(name.trim_matches('/')),
             Self::Address if name.is_ascii() => name.to_ascii_lowercase(),
             Self::Address => with_domain(&name.to_lowercase(), |domain| {
                 idna::domain_to_ascii(domain).unwrap_or(domain.to_owned())
@@ -102,6 +104,22 @@ impl Noun {
     pub(crate) fn any_covers(self, list: &[Pattern], folded: &str) -> bool {
         list.iter().any(|pattern| self.covers(&pattern.folded, folded))
     }
+}
+
+/// One form for names that look the same. Pasting brings decomposed accents, no-break spaces and
+/// direction marks, with which a rule would silently match nothing.
+fn as_seen(name: &str) -> String {
+    let is_mark = |letter: &char| {
+        matches!(
+            letter,
+            '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{feff}'
+        )
+    };
+    let plain = |letter: char| if letter.is_whitespace() { ' ' } else { letter };
+    let seen: String =
+        name.to_lowercase().nfc().filter(|letter| !is_mark(letter)).map(plain).collect();
+    // An empty name stands for any name.
+    if seen.is_empty() { name.to_owned() } else { seen }
 }
 
 /// An address or a bare domain, with the domain rewritten.

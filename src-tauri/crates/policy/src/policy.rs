@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use model::owner::Place;
 use model::{Action, Error, Preset, Result, Verdict};
 
 use crate::action::{Word, preset_verdict};
@@ -25,6 +26,8 @@ pub struct Policy {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Rule {
     pub(crate) line: usize,
+    /// As the owner wrote it.
+    pub(crate) place: Place,
     pub(crate) reach: Reach,
     pub(crate) verdicts: Vec<(Action, Verdict)>,
     pub(crate) values: Vec<(Key, Value)>,

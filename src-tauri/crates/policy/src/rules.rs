@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use model::owner::Place;
+use model::owner::Grant;
 use model::{Action, Verdict};
-use serde::{Deserialize, Serialize};
 
 use crate::Policy;
 use crate::key::Key;
@@ -21,17 +20,6 @@ pub struct Rules {
     pub proposed: Option<Policy>,
     /// Temporary permissions. Those that have run out are ignored.
     pub grants: Vec<Grant>,
-}
-
-/// Allows one action for a while. It lifts no limit, guard or hiding.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Grant {
-    /// What is allowed.
-    pub action: Action,
-    /// Where.
-    pub place: Place,
-    /// When it ends, in Unix seconds.
-    pub until: i64,
 }
 
 /// Who asks, and through what.
@@ -180,7 +168,7 @@ impl Rules {
     fn grant(&self, action: Action, at: &Reach, now: i64) -> Option<Source> {
         let current =
             self.grants.iter().filter(|grant| grant.action == action && grant.until > now);
-        let until = current.filter(|grant| grant.covers(at)).map(|grant| grant.until).max()?;
+        let until = current.filter(|grant| covers(grant, at)).map(|grant| grant.until).max()?;
         Some(Source::Grant { minutes_left: until.saturating_sub(now).saturating_add(59) / 60 })
     }
 
@@ -209,14 +197,12 @@ impl Rules {
     }
 }
 
-impl Grant {
-    fn covers(&self, at: &Reach) -> bool {
-        let reach = Reach::at(&self.place);
-        // A blank name must not turn a grant for one client into a grant for all.
-        let named = reach::names(&self.place)
-            .iter()
-            .zip(&reach.0)
-            .all(|(name, folded)| name.is_none() == folded.is_empty());
-        named && reach.covers(at)
-    }
+fn covers(grant: &Grant, at: &Reach) -> bool {
+    let reach = Reach::at(&grant.place);
+    // A blank name must not turn a grant for one client into a grant for all.
+    let named = reach::names(&grant.place)
+        .iter()
+        .zip(&reach.0)
+        .all(|(name, folded)| name.is_none() == folded.is_empty());
+    named && reach.covers(at)
 }

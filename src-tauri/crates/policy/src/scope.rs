@@ -15,7 +15,7 @@ use crate::{Rules, Subject};
 pub struct Scope {
     /// In lower case: `a@b.c`, or `b.c` for a domain and its subdomains.
     pub hidden_senders: Vec<String>,
-    /// The hidden mailboxes, in lower case. While one is missing, its mail could be anywhere: show none.
+    /// The hidden mailboxes, in the form in which names are compared. See [`Self::misses_mailbox`].
     pub required_mailboxes: Vec<String>,
     /// Whether the text of messages may be shown.
     pub release_bodies: bool,
@@ -44,6 +44,15 @@ impl Scope {
         let mailbox = Noun::Mailbox.fold(mailbox);
         let nearest = self.mailboxes.iter().rfind(|(name, _)| Noun::Mailbox.covers(name, &mailbox));
         nearest.map_or(Access::Hidden, |(_, access)| *access)
+    }
+
+    /// Whether a hidden mailbox is not among these full names, nor a parent of one. Its mail could
+    /// then be anywhere: show none.
+    pub fn misses_mailbox<'a>(&self, existing: impl IntoIterator<Item = &'a str>) -> bool {
+        let existing: Vec<_> = existing.into_iter().map(|name| Noun::Mailbox.fold(name)).collect();
+        let exists =
+            |hidden: &String| existing.iter().any(|name| Noun::Mailbox.covers(hidden, name));
+        !self.required_mailboxes.iter().all(exists)
     }
 
     /// Whether any mailbox could be other than open.

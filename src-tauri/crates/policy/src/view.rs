@@ -1,6 +1,8 @@
 //! What applies in one place, and why.
 
-use model::owner::{Place, PolicyRow, PolicyView};
+use std::collections::BTreeSet;
+
+use model::owner::{Place, PolicyOutline, PolicyRow, PolicyView};
 use model::{Action, Verdict};
 
 use crate::action::{ACTIONS, Word, has_mailbox};
@@ -20,6 +22,20 @@ impl Rules {
                 .iter()
                 .flat_map(|proposed| widenings(&self.accepted, proposed))
                 .collect(),
+        }
+    }
+
+    /// The accepted preset, the places that have a rule in either policy, and the current grants.
+    pub fn outline(&self, now: i64) -> PolicyOutline {
+        let mut seen = BTreeSet::new();
+        let rules = self.policies().flat_map(|policy| &policy.rules);
+        PolicyOutline {
+            preset: self.accepted.preset,
+            rules: rules
+                .filter(|rule| seen.insert(&rule.reach.0))
+                .map(|rule| rule.place.clone())
+                .collect(),
+            grants: self.grants.iter().filter(|grant| grant.until > now).cloned().collect(),
         }
     }
 

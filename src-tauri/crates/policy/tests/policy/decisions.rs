@@ -210,7 +210,7 @@ fn counts_hold_at_their_edges_and_over_a_whole_plan() {
     let rules = autonomous("[[rule]]\ntool = 'messages_get'\ncalls_per_minute = 5");
     let passed = |effects: &[Effect], facts: Facts| {
         let decision = rules.decide(&CLAUDE, effects, &facts);
-        (decision.code == Code::LimitExceeded).then_some(decision.rule).unwrap_or_default()
+        if decision.code == Code::LimitExceeded { decision.rule } else { String::new() }
     };
     let two = [send(&[FRIEND]), send(&[FRIEND])];
     assert_eq!(

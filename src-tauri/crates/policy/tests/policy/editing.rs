@@ -1,6 +1,6 @@
 //! Edits made for the owner.
 
-use drawbridge_policy::{edit, template};
+use drawbridge_policy::{edit, remove_rule, template};
 use model::Preset;
 use model::Verdict::{Allow, Ask, Deny};
 use model::owner::PolicyEdit;
@@ -13,6 +13,33 @@ fn constraint(key: &str, value: &str, place: Place) -> PolicyEdit {
 
 fn set(action: Action, verdict: Verdict, place: Place) -> PolicyEdit {
     PolicyEdit::Set { action, verdict, place }
+}
+
+#[test]
+fn removing_a_rule_takes_out_its_lines_and_no_others() {
+    let text = template(Preset::Assistant);
+    let added = edit(&text, &set(Action::Send, Deny, client("Cursor"))).unwrap();
+    assert_eq!(remove_rule(&added, &client("cursor")).unwrap(), text);
+    assert!(remove_rule(&text, &client("cursor")).unwrap_err().message.contains("no rule"));
+
+    let (head, kept) =
+        ("\u{feff}preset = 'reader'\r\n", "# b\r\n[[rule]]\r\nclient = 'a'\r\ntool = 'b'\r\n");
+    let gone =
+        "\r\n# a\r\n[[rule]]\r\nclient = 'a'\r\nhidden_senders = [\r\n'b.example',\r\n] # end\r\n";
+    let text = [head, gone, kept, gone.trim_end()].concat();
+    assert_eq!(remove_rule(&text, &client("A")).unwrap(), [head, kept].concat());
+}
+
+#[test]
+fn the_outline_has_each_place_once_as_written_and_the_current_grants() {
+    let mut rules = autonomous("[[rule]]\nmailbox = 'Folders/A'\n[[rule]]\nmailbox = 'folders/a'");
+    rules.proposed = Some(parse("preset = 'reader'\n[[rule]]\nclient = 'Cursor'"));
+    rules.grants = vec![grant(Action::Send, client("a"))];
+    let outline = rules.outline(NOW);
+    assert_eq!(outline.preset, Some(Preset::Autonomous));
+    assert_eq!(outline.rules, [mailbox("Folders/A"), client("Cursor")]);
+    assert_eq!(outline.grants, rules.grants);
+    assert_eq!(rules.outline(NOW + 900).grants, []);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Files as people save and mistype them.
 
-use drawbridge_policy::{CONSTRAINTS, Settings, template};
+use drawbridge_policy::{CONSTRAINTS, Settings, template, widenings};
 use model::Preset;
 
 use crate::*;
@@ -44,7 +44,26 @@ fn a_file_saved_on_windows_or_typed_loosely_means_the_same() {
     let clean = "preset = 'reader'\n[limits]\nsends_per_day = 5\n[[rule]]\nmailbox = 'Spam'\nread = 'deny'\n";
     let loose = "preset = ' Reader'\n[limits] \n\tsends_per_day='5'\n[[rule]]\nmailbox = 'spam/ '\nread = 'DENY'";
     assert_eq!(parse(&format!("\u{feff}{}", clean.replace('\n', "\r\n"))), parse(clean));
-    assert_eq!(parse(loose), parse(clean));
+    assert_eq!(widenings(&parse(loose), &parse(clean)), [""; 0]);
+    assert_eq!(widenings(&parse(clean), &parse(loose)), [""; 0]);
+}
+
+#[test]
+fn a_pasted_name_matches_the_one_that_looks_the_same() {
+    let name = "Folders/Café Notes";
+    for pasted in [
+        "Folders/Cafe\u{301} Notes",
+        "Folders/Café\u{a0}Notes",
+        "\u{202a}Folders/Café Notes\u{200b}",
+    ] {
+        for (written, real) in [(pasted, name), (name, pasted)] {
+            let asks = autonomous(&format!("[[rule]]\nmailbox = '{written}'\nread = 'ask'"));
+            assert_eq!(verdict(&asks, read(&[real])), Verdict::Ask, "{pasted:?}");
+            let scope =
+                autonomous(&format!("limits.hidden_mailboxes = ['{written}']")).scope(&CLAUDE, NOW);
+            assert!(!scope.misses_mailbox(["INBOX", real]) && scope.misses_mailbox(["INBOX"]));
+        }
+    }
 }
 
 #[test]

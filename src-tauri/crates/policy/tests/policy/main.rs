@@ -8,8 +8,8 @@ mod properties;
 mod scopes;
 mod widening;
 
-use drawbridge_policy::{Decision, Facts, Grant, Policy, Rules, Subject};
-use model::owner::Place;
+use drawbridge_policy::{Decision, Facts, Policy, Rules, Subject};
+use model::owner::{Grant, Place};
 use model::{Action, Effect, Verdict};
 
 const NOW: i64 = 1_800_000_000;
