@@ -17,15 +17,16 @@ fn link(chain: &Hash, digest: &Hash) -> Hash {
 }
 
 impl Journal {
-    /// The matching rows, newest first.
-    pub fn activity(&self, filter: &ActivityFilter) -> Result<Vec<Activity>> {
-        let sql = "SELECT id, row FROM audit WHERE row NOT NULL AND time >= coalesce(?1, 0)
-                   AND (?2 IS NULL OR row ->> '$.caller.client' = ?2) AND (?3 IS NULL OR row ->> 'account' = ?3)
-                   AND (?4 IS NULL OR row ->> 'tool' = ?4) AND (?5 IS NULL OR row -> 'status' = ?5)
+    /// The matching rows, newest first: those with an id below `before` that hold all the `words`.
+    pub fn activity(&self, filter: &ActivityFilter, words: &[String], before: Option<i64>) -> Result<Vec<Activity>> {
+        let sql = "SELECT id, row FROM audit WHERE id < ?7 AND row NOT NULL AND time >= coalesce(?1, 0)
+                   AND NOT EXISTS (SELECT * FROM json_each(?8) WHERE instr(lower(row), lower(value)) = 0)
+                   AND (?2 IS NULL OR client = ?2) AND (?3 IS NULL OR row ->> 'account' = ?3)
+                   AND (?4 IS NULL OR row ->> 'tool' = ?4) AND (?5 IS NULL OR status = ?5 ->> '$')
                    ORDER BY id DESC LIMIT coalesce(?6, 100)";
         let status = filter.status.as_ref().map(to_json).transpose()?;
-        let parameters =
-            (filter.since, &filter.client, &filter.account, &filter.tool, status, filter.limit);
+        let ActivityFilter { since, client, account, tool, limit, .. } = filter;
+        let parameters = (since, client, account, tool, status, limit, before.unwrap_or(i64::MAX), to_json(&words)?);
         self.read(|connection| {
             let mut statement = connection.prepare_cached(sql)?;
             let rows = statement
@@ -35,6 +36,18 @@ impl Journal {
                 Ok(Activity { id, ..serde_json::from_str(&text)? })
             })
             .collect()
+        })
+    }
+
+    /// How many of agents' calls read, changed something, and were refused, from one time up to another.
+    pub fn tally(&self, from: i64, until: i64) -> Result<[u32; 3]> {
+        let sql = "SELECT count(*) FILTER (WHERE NOT is_change AND status = 'done'),
+                          count(*) FILTER (WHERE is_change AND status IN ('done', 'partial', 'delivery_unknown')),
+                          count(*) FILTER (WHERE status = 'denied')
+                   FROM audit WHERE time >= ? AND time < ? AND client != ''";
+        self.read(|connection| {
+            let counts = |row: &rusqlite::Row<'_>| Ok([row.get(0)?, row.get(1)?, row.get(2)?]);
+            Ok(connection.prepare_cached(sql)?.query_row((from, until), counts)?)
         })
     }
 
@@ -79,7 +92,7 @@ impl Writer<'_> {
         let digest: Hash = Sha256::digest(&text).into();
         let chain = link(&self.chain_before(i64::MAX)?.unwrap_or_default(), &digest);
         self.run(
-            "INSERT INTO audit VALUES (NULL, ?, ?, ?, ?, ?)",
+            "INSERT INTO audit (time, is_change, row, digest, chain) VALUES (?, ?, ?, ?, ?)",
             (activity.time, is_change, text, digest, chain),
         )?;
         Ok(self.0.last_insert_rowid())

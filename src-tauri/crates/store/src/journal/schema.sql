@@ -57,5 +57,8 @@ CREATE TABLE audit (
     is_change INTEGER NOT NULL,
     row TEXT,                       -- JSON: the Activity
     digest BLOB NOT NULL,
-    chain BLOB NOT NULL
+    chain BLOB NOT NULL,
+    client TEXT AS (row ->> '$.caller.client'),
+    status TEXT AS (row ->> 'status')
 ) STRICT;
+CREATE INDEX audit_tally ON audit (time, is_change, status, client);

@@ -1,9 +1,10 @@
 //! Which mail may have left. This is what keeps a message from being sent twice.
 
 use model::Result;
-use rusqlite::OptionalExtension;
+use rusqlite::{Connection, OptionalExtension, Row};
 
 use super::{Journal, Writer};
+use crate::database::Stored;
 
 /// One message that is about to be handed to SMTP.
 pub struct Submission<'a> {
@@ -30,13 +31,7 @@ pub struct Attempt {
 impl Journal {
     /// The latest submission of this content after `since`.
     pub fn attempt(&self, content: &str, since: i64) -> Result<Option<Attempt>> {
-        let sql = "SELECT operation, accepted FROM sends WHERE content = ? AND time > ? ORDER BY time DESC";
-        self.read(|connection| {
-            let attempt = |row: &rusqlite::Row<'_>| {
-                Ok(Attempt { operation: row.get(0)?, accepted: row.get(1)? })
-            };
-            Ok(connection.prepare_cached(sql)?.query_row((content, since), attempt).optional()?)
-        })
+        self.read(|connection| attempt(connection, content, since))
     }
 
     /// The Message-ID hash and time of everything that we sent to this recipient.
@@ -53,14 +48,17 @@ impl Journal {
 }
 
 impl Writer<'_> {
-    /// Records a submission before it is made.
-    pub fn submitting(&self, submission: &Submission<'_>) -> Result<()> {
+    /// Records a submission before it is made, unless there is one of this content after `since`.
+    pub fn submitting(&self, submission: &Submission<'_>, since: i64) -> Result<Option<Attempt>> {
+        if let Some(earlier) = attempt(&self.0, submission.content, since)? {
+            return Ok(Some(earlier));
+        }
         let Submission { content, message_key, recipient_keys, time, operation } = *submission;
         for recipient_key in recipient_keys {
             let row = (content, message_key as i64, *recipient_key as i64, time, operation);
             self.run("INSERT INTO sends VALUES (?, ?, ?, ?, ?, FALSE)", row)?;
         }
-        Ok(())
+        Ok(None)
     }
 
     /// Records that Bridge accepted a submission, or that it is known not to have left.
@@ -70,4 +68,10 @@ impl Writer<'_> {
         let sql = format!("{change} WHERE content = ? AND operation = ?");
         self.run(&sql, (submission.content, submission.operation)).map(drop)
     }
+}
+
+fn attempt(connection: &Connection, content: &str, since: i64) -> Stored<Option<Attempt>> {
+    let sql = "SELECT operation, accepted FROM sends WHERE content = ? AND time > ? ORDER BY time DESC";
+    let attempt = |row: &Row<'_>| Ok(Attempt { operation: row.get(0)?, accepted: row.get(1)? });
+    Ok(connection.prepare_cached(sql)?.query_row((content, since), attempt).optional()?)
 }

@@ -1,11 +1,13 @@
 //! Taking in a message that a mailbox shows, whether or not it is new to us.
 
 use model::{Address, Attachment, Body, Depth, Head, MessageId, Result, Role};
+use rusqlite::OptionalExtension;
 
 use super::content::Content;
 use super::edit::LONGEST_LAG;
 use super::entry::{Lag, domain_key};
 use super::{Edit, Entry, Kind, MailboxId, Mirror, Slot};
+use crate::database::Fault;
 
 /// What the server says of a message, besides its bytes.
 #[derive(Clone, Copy, Debug)]
@@ -128,7 +130,14 @@ impl Edit<'_> {
         mut arrival: Arrival,
         raw: &[u8],
         now: i64,
-    ) -> Result<MessageId> {
+    ) -> Result<Option<MessageId>> {
+        // A quick poll may have brought the real one in already.
+        let sql = "SELECT slot FROM recipients WHERE recipient_key = ? AND message_key = ?";
+        let keys = (arrival.recipient_keys.first().map(|key| *key as i64), arrival.message_key as i64);
+        let filed = self.transaction.query_row(sql, keys, |row| row.get(0)).optional();
+        if let Some(slot) = filed.map_err(Fault::from)? {
+            return Ok(Some(self.entry(slot)).filter(|entry| entry.exists()).map(Entry::id));
+        }
         arrival.entry.key = arrival.expected_key;
         let slot = self.slot_for(arrival.expected_key);
         self.describe(slot, &arrival)?;
@@ -137,7 +146,7 @@ impl Edit<'_> {
         let entry = self.entry_mut(slot);
         (entry.lag, entry.kind, entry.files_pending) =
             (Lag::Expected((now + LONGEST_LAG) as u32), Some(Kind::Sent), false);
-        Ok(entry.id())
+        Ok(Some(entry.id()))
     }
 
     /// Another server has no ids, so equal bytes at another UID of one mailbox are a second message.
