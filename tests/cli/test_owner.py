@@ -110,6 +110,10 @@ class Owner(Case):
         self.assertEqual(self.error(), "denied")
         self.owner("policy", "grant", "read", "--minutes", "5", "--client", "default")
         self.assertIsNone(self.error())
+        self.ok("policy", "revoke", "read", "--client", "default")
+        self.assertEqual(self.error(), "denied")
+        self.owner("policy", "remove", "--client", "default")
+        self.assertIsNone(self.error())
         self.ok("policy", "constraints", "set", "--hidden-senders", "ann@example.com", "bank.example")
         self.assertEqual(self.subjects(), [])
         self.refused(2, "sends.per.hour", "policy", "constraints", "set", "--sends-per-hour", "lots", *PROOF)
@@ -148,6 +152,26 @@ class Owner(Case):
         self.assertEqual(self.owner("purge", "--older-than", "7d"), {"erased": 0})
         until(lambda: self.owner("purge", "--older-than", "0s") and not self.owner("activity", "--client", "default"))
         self.assertIn("intact", self.ok("activity", "--verify", *PROOF))
+
+    def test_an_agents_change_is_undone(self):
+        operation = self.call("messages_archive", query="harbour")["operation"]
+        self.assertEqual(self.subjects(), [])
+        self.assertIn(operation, self.ok("activity", *PROOF))
+        self.owner("undo", operation)
+        self.assertEqual(self.subjects(), ["Lunch on Friday"])
+
+    def test_the_passphrase_is_replaced(self):
+        terminal = Terminal(self, DRAWBRIDGE, "passphrase")
+        for question, answer in [
+            ("New passphrase", "another long one"),
+            ("again", "another long one"),
+            ("Passphrase", PASSPHRASE),
+        ]:
+            terminal.answer(f"{question}: ", answer, hidden=True)
+        self.assertEqual(terminal.finish(), 0, terminal.shown)
+        self.refused(3, "passphrase", "approvals", "list", *PROOF)
+        self.env["PASSPHRASE"] = "another long one"
+        self.assertEqual(self.owner("approvals", "list"), [])
 
     def test_diagnostics_name_nobody(self):
         self.subjects()

@@ -84,7 +84,7 @@ impl Owner {
         if !can_type {
             return if methods.passphrase { Err(no_terminal()) } else { answer };
         }
-        terminal::note("This needs your passphrase.");
+        terminal::note("This needs your current passphrase.");
         self.use_passphrase(Some(prompt::secret("Passphrase")?));
         self.send(request, self.passphrase().map(Proof::Passphrase)).await
     }

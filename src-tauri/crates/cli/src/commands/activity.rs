@@ -50,14 +50,23 @@ impl Activity {
         options.print(&rows, |rows| match rows.as_slice() {
             [] => "Nothing is on record.".to_owned(),
             _ => table(
-                ["TIME", "CLIENT", "ACCOUNT", "TOOL", "STATUS", "MESSAGES", "DECISION"],
+                [
+                    "TIME",
+                    "CLIENT",
+                    "ACCOUNT",
+                    "TOOL",
+                    "STATUS",
+                    "MESSAGES",
+                    "OPERATION",
+                    "DECISION",
+                ],
                 rows.iter().map(row),
             ),
         })
     }
 }
 
-fn row(row: &owner::Activity) -> [String; 7] {
+fn row(row: &owner::Activity) -> [String; 8] {
     let client = if row.caller.client.is_empty() { "(you)" } else { &row.caller.client };
     let approval = row.approved_by.as_ref().map(|by| format!("approved: {by}"));
     let decision: Vec<_> = [row.verdict.as_ref().map(word), row.rule.clone(), approval]
@@ -71,6 +80,7 @@ fn row(row: &owner::Activity) -> [String; 7] {
         row.tool.clone(),
         word(&row.status),
         row.messages.len().to_string(),
+        row.operation.clone().unwrap_or_default(),
         decision.join("; "),
     ]
 }

@@ -6,12 +6,12 @@ use std::num::NonZeroUsize;
 use clap::{Args, Subcommand};
 use model::approval::{Approval, Consent};
 use model::owner::{Ending, Request};
-use model::{Code, Error, Result, Status};
+use model::{Code, Error, Result};
 
 use crate::options::Options;
 use crate::owner::Owner;
 use crate::terminal::approval::render;
-use crate::terminal::{self, prompt, table, time, word};
+use crate::terminal::{self, prompt, table, time};
 
 #[derive(Subcommand)]
 pub enum Approvals {
@@ -124,17 +124,6 @@ impl Approve {
             grant_minutes: self.grant_minutes,
         };
         let ending: Ending = owner.ask(Request::Approve { id: approval.id, consent }).await?;
-        let sentence = match ending.status {
-            Status::Done => "Approved, and done.",
-            Status::Running => "Approved, and under way.",
-            status => {
-                let advice = ending.message.as_deref().unwrap_or("See `drawbridge activity`.");
-                return Err(Error::new(
-                    Code::Conflict,
-                    format!("The request ended as {}. {advice}", word(&status)),
-                ));
-            }
-        };
-        options.print(&ending, |_| sentence.to_owned())
+        super::conclude(options, &ending, "The approved request")
     }
 }

@@ -16,6 +16,7 @@ use model::{
 use platform::secrets;
 
 use super::client_config::Config;
+use super::passphrase;
 use crate::options::{DEFAULT_CLIENT, Options, Reference, one_of, unreadable};
 use crate::owner::Owner;
 use crate::terminal::{note, prompt};
@@ -96,7 +97,7 @@ impl Init {
         let mut setup = self.gather(&overview).await?;
         let first_time = !overview.configured;
         if first_time && !self.yes && owner.passphrase().is_none() {
-            owner.use_passphrase(new_passphrase(overview.proof.system)?);
+            owner.use_passphrase(passphrase::choose(overview.proof.system)?);
         }
         setup.passphrase = owner.passphrase().filter(|_| first_time);
         self.submit(owner, &mut setup).await?;
@@ -304,24 +305,4 @@ fn read_password() -> Result<Secret> {
     secrets::tidy(line.expose()).ok_or_else(|| {
         Error::invalid("Standard input holds no password; pipe it in, or pass --secret-ref.")
     })
-}
-
-/// Asks for a passphrase twice. It may be left out where the system can prove presence.
-fn new_passphrase(optional: bool) -> Result<Option<Secret>> {
-    note(
-        "\nA passphrase proves that it is you, and not an agent, who approves a request or widens policy.",
-    );
-    loop {
-        let first = if optional {
-            prompt::optional_secret("New passphrase (or none, to use only this system's prompt)")?
-        } else {
-            Some(prompt::secret("New passphrase")?)
-        };
-        match first {
-            Some(first) if prompt::secret("The same again")?.expose() != first.expose() => {
-                note("The two differ.")
-            }
-            settled => return Ok(settled),
-        }
-    }
 }

@@ -10,6 +10,7 @@ mod doctor;
 mod host;
 mod init;
 mod manual;
+mod passphrase;
 mod policy;
 mod probe;
 mod simulate;
@@ -19,8 +20,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Subcommand;
-use model::Result;
-use model::owner::Request;
+use model::owner::{Ending, Request};
+use model::{Code, Error, Result, Status};
 
 use crate::options::Options;
 use crate::owner::Owner;
@@ -50,6 +51,11 @@ pub enum Command {
     Accounts(accounts::Accounts),
     /// Show what agents have done
     Activity(activity::Activity),
+    /// Take back a change that an agent made
+    Undo {
+        /// The operation, as `drawbridge activity` shows it
+        operation: String,
+    },
     /// Stop agents from using one account, or all
     Pause {
         /// The account; without one, all
@@ -64,6 +70,8 @@ pub enum Command {
     Lock,
     /// Lift the lock
     Unlock,
+    /// Set or replace your passphrase
+    Passphrase,
     /// Look at Bridge now
     Sync(sync::Sync),
     /// Erase old records for good
@@ -107,6 +115,10 @@ impl Command {
             Self::Policy(command) => command.run(options).await,
             Self::Accounts(command) => command.run(options).await,
             Self::Activity(command) => command.run(options).await,
+            Self::Undo { operation } => {
+                let ending = ask(options, Request::Undo { operation }).await?;
+                conclude(options, &ending, "Undoing")
+            }
             Self::Pause { account } => {
                 change(options, Request::SetPaused { account, paused: true }, "Paused.").await
             }
@@ -115,6 +127,7 @@ impl Command {
             }
             Self::Lock => change(options, Request::Lock, "Locked.").await,
             Self::Unlock => change(options, Request::Unlock, "Unlocked.").await,
+            Self::Passphrase => passphrase::run(options).await,
             Self::Sync(command) => command.run(options).await,
             Self::Purge(command) => command.run(options).await,
             Self::Doctor => return doctor::run(options).await,
@@ -140,4 +153,18 @@ async fn ask<T: serde::de::DeserializeOwned>(options: &Options, request: Request
 async fn change(options: &Options, request: Request, done: &str) -> Result<()> {
     Owner::with(options, async |owner| owner.tell(request).await).await?;
     options.confirm(done)
+}
+
+/// Says how `work` went, and fails unless it is done or under way.
+fn conclude(options: &Options, ending: &Ending, work: &str) -> Result<()> {
+    let state = match ending.status {
+        Status::Done => "done",
+        Status::Running => "under way",
+        status => {
+            let advice = ending.message.as_deref().unwrap_or("See `drawbridge activity`.");
+            let message = format!("{work} ended as {}. {advice}", terminal::word(&status));
+            return Err(Error::new(Code::Conflict, message));
+        }
+    };
+    options.print(ending, |_| format!("{work} is {state}."))
 }

@@ -44,6 +44,17 @@ pub enum Policy {
         #[command(flatten)]
         place: Place,
     },
+    /// End a grant early
+    Revoke {
+        /// The action that was granted
+        #[arg(value_parser = one_of::<Action>())]
+        action: Action,
+        #[command(flatten)]
+        place: Place,
+    },
+    /// Take out the rules for exactly this client, account, mailbox or tool
+    #[command(arg_required_else_help = true)]
+    Remove(Place),
     /// Change limits, guards and settings
     #[command(subcommand)]
     Constraints(Constraints),
@@ -113,6 +124,18 @@ impl Policy {
             Self::Grant { action, minutes, place } => {
                 let done = format!("Allowed {} for {minutes} min.", word(&action));
                 change(options, Request::Grant { action, minutes, place: place.into() }, &done)
+                    .await
+            }
+            Self::Revoke { action, place } => {
+                change(
+                    options,
+                    Request::EndGrant { action, place: place.into() },
+                    "The grant has ended.",
+                )
+                .await
+            }
+            Self::Remove(place) => {
+                change(options, Request::RemoveRule { place: place.into() }, "Policy changed.")
                     .await
             }
             Self::Validate { file } => {
