@@ -2,7 +2,19 @@
 
 use tauri_build::{AppManifest, Attributes};
 
-const COMMANDS: &[&str] = &["overview", "approvals", "approve", "deny", "unlock", "dismiss"];
+const COMMANDS: &[&str] = &[
+    "overview",
+    "approvals",
+    "approve",
+    "deny",
+    "unlock",
+    "dismiss",
+    "owner",
+    "chore",
+    "start_at_login",
+    "usual_ports",
+    "switch_mailbox",
+];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     // Tauri watches the files that it embedded, but not the folder for new ones.

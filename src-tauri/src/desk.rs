@@ -1,6 +1,6 @@
-//! Keeps the tray, the notifications and the window in step with the engine.
+//! Keeps the tray, the notifications and the windows in step with the engine.
 //!
-//! One task does all of it, a step at a time, so that a request which arrives just as the window is
+//! One task does all of it, a step at a time, so that a request which arrives just as its window is
 //! being put away still brings it back.
 
 use std::time::Duration;
@@ -13,22 +13,24 @@ use tauri::{AppHandle, Manager, async_runtime};
 use tokio::sync::broadcast::error::RecvError;
 use tokio::sync::mpsc;
 
-use crate::notify;
 use crate::owner::Owner;
 use crate::tray::Tray;
-use crate::window::ApprovalWindow;
+use crate::window::{Kind, Window};
+use crate::{news, notify};
 
 /// Sync reports its progress far more often than a menu needs to hear of it.
 const BREATHER: Duration = Duration::from_millis(20);
 
-/// Something that the owner, or the window's page, wants done.
+/// Something that the owner, or a window's page, wants done.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Errand {
-    /// Show the window and give it the keyboard, at this request if one is named.
+    /// Show the main window, at this page if one is named.
     Open(Option<String>),
-    /// The owner closed the window. Requests go on waiting.
-    Close,
-    /// The page has nothing left to show.
+    /// Show the approval window and give it the keyboard, at this request if one is named.
+    Review(Option<String>),
+    /// The owner closed a window. Requests go on waiting.
+    Close(Kind),
+    /// The approval page has nothing left to show.
     Dismiss,
     /// Call back a delayed send.
     CallBack(String),
@@ -36,8 +38,6 @@ pub enum Errand {
     SetPaused(bool),
     /// Lock.
     Lock,
-    /// Show a sentence that is too long for the menu.
-    Explain(String),
     /// Stop the host and quit.
     Quit,
 }
@@ -79,14 +79,15 @@ pub struct Desk {
     app: AppHandle,
     owner: Owner,
     tray: Option<Tray>,
-    window: ApprovalWindow,
+    approval: Window,
+    main: Window,
     overview: Overview,
     waiting: Vec<Waiting>,
 }
 
 impl Desk {
     /// Puts up the tray icon and starts following the engine. Call it on the main thread.
-    pub fn open(app: &AppHandle, owner: Owner) {
+    pub fn open(app: &AppHandle, owner: Owner) -> Errands {
         let (sender, inbox) = mpsc::unbounded_channel();
         let errands = Errands(sender);
         app.manage(errands.clone());
@@ -94,11 +95,13 @@ impl Desk {
             app: app.clone(),
             owner,
             tray: Tray::new(app, errands.clone()),
-            window: ApprovalWindow::new(app.clone(), errands),
+            approval: Window::new(Kind::Approval, app.clone(), errands.clone()),
+            main: Window::new(Kind::Main, app.clone(), errands.clone()),
             overview: Overview::default(),
             waiting: Vec::new(),
         };
         async_runtime::spawn(desk.run(inbox));
+        errands
     }
 
     async fn run(mut self, mut inbox: mpsc::UnboundedReceiver<Errand>) {
@@ -118,19 +121,24 @@ impl Desk {
                     tokio::time::sleep(BREATHER).await;
                 }
                 Some(errand) = inbox.recv() => self.attend(errand),
-                () = self.window.idle() => self.window.destroy(),
+                () = self.approval.idle() => self.approval.destroy(),
+                () = self.main.idle() => self.main.destroy(),
             }
         }
     }
 
     async fn refresh(&mut self, requests_changed: bool) {
-        let was_locked = self.overview.locked;
+        let before = self.overview.clone();
         match self.owner.ask(Request::Overview, None).await {
             Ok(overview) => self.overview = overview,
             Err(error) => self.overview.problem = Some(error),
         }
-        if requests_changed || self.overview.locked != was_locked {
+        if requests_changed || self.overview.locked != before.locked {
             self.list_requests().await;
+        }
+        self.main.refresh();
+        for (title, text) in news::between(&before, &self.overview) {
+            notify::show(title, &text);
         }
         if let Some(tray) = &mut self.tray {
             tray.show(&self.overview, &self.waiting);
@@ -145,24 +153,25 @@ impl Desk {
             &mut self.waiting,
             approvals.into_iter().map(Waiting::from).collect(),
         );
-        self.window.refresh();
+        self.approval.refresh();
         if let Some(new) = self.waiting.iter().find(|request| !before.contains(request)) {
-            self.window.pop_up();
+            self.approval.pop_up();
             notify::show(&format!("{} needs your approval", new.client), &new.summary);
         }
     }
 
     fn attend(&mut self, errand: Errand) {
         match errand {
-            Errand::Open(id) => self.window.open(id),
-            Errand::Close => self.window.hide(),
-            Errand::Dismiss if self.waiting.is_empty() => self.window.hide(),
+            Errand::Open(page) => self.main.open(page),
+            Errand::Review(id) => self.approval.open(id),
+            Errand::Close(Kind::Main) => self.main.hide(),
+            Errand::Close(Kind::Approval) => self.approval.hide(),
+            Errand::Dismiss if self.waiting.is_empty() => self.approval.hide(),
             // One of the two is behind. The page hears of the next change, and says so again if it is right.
             Errand::Dismiss => {}
             Errand::CallBack(id) => self.order(Request::Deny { id, note: None }),
             Errand::SetPaused(paused) => self.order(Request::SetPaused { account: None, paused }),
             Errand::Lock => self.order(Request::Lock),
-            Errand::Explain(text) => notify::show("Drawbridge", &text),
             Errand::Quit => self.app.exit(0),
         }
     }

@@ -165,22 +165,13 @@ fn picture(state: State) -> tauri::Result<Image<'static>> {
     Ok(Image::new_owned(tile.unwrap_or_default().to_vec(), side, side))
 }
 
-/// Why mail is out of reach: a few words for the menu, and the whole sentence.
-fn problem(overview: &Overview) -> Option<(&'static str, String)> {
-    let mut problems = overview
-        .problem
-        .iter()
-        .chain(overview.accounts.iter().flat_map(|account| &account.problem));
-    match problems.next() {
-        Some(error) if error.code == Code::BridgeUnreachable => {
-            Some(("Bridge Is Unreachable…", error.message.clone()))
-        }
-        Some(error) => Some(("Show the Problem…", error.message.clone())),
-        None if overview.configured => None,
-        None => Some((
-            "Not Set Up…",
-            "Run `drawbridge init` in a terminal to connect an account.".to_owned(),
-        )),
+/// Why mail is out of reach, as a line of the menu.
+fn problem(overview: &Overview) -> Option<&'static str> {
+    let accounts = overview.accounts.iter().flat_map(|account| &account.problem);
+    match overview.problem.iter().chain(accounts).next() {
+        _ if !overview.configured => Some("Set Up Drawbridge…"),
+        Some(error) if error.code == Code::BridgeUnreachable => Some("Bridge Is Unreachable…"),
+        other => other.map(|_| "Show the Problem…"),
     }
 }
 
@@ -190,12 +181,12 @@ fn menu(state: State, overview: &Overview, waiting: &[Waiting]) -> Vec<Vec<Line>
 
     let mut status = vec![(state.label(), None)];
     status.extend(waiting.iter().map(|Waiting { id, client, summary }| {
-        line(&format!("{client}: {summary}…"), Errand::Open(Some(id.clone())))
+        line(&format!("{client}: {summary}…"), Errand::Review(Some(id.clone())))
     }));
     status.extend(
         problem(overview)
             .filter(|_| !overview.locked)
-            .map(|(short, long)| line(short, Errand::Explain(long))),
+            .map(|text| line(text, Errand::Open(Some("overview".to_owned())))),
     );
 
     let delayed = overview.delayed.iter().map(|send| {
@@ -207,14 +198,14 @@ fn menu(state: State, overview: &Overview, waiting: &[Waiting]) -> Vec<Vec<Line>
         (!overview.locked && any_account(false)).then(|| line("Pause", Errand::SetPaused(true))),
         (!overview.locked && any_account(true)).then(|| line("Resume", Errand::SetPaused(false))),
         (!overview.locked && overview.configured).then(|| line("Lock", Errand::Lock)),
-        overview.locked.then(|| line("Unlock…", Errand::Open(None))),
+        overview.locked.then(|| line("Unlock…", Errand::Review(None))),
     ];
 
     let groups = [
         status,
         delayed.collect(),
         controls.into_iter().flatten().collect(),
-        vec![line("Quit Drawbridge", Errand::Quit)],
+        vec![line("Open Drawbridge", Errand::Open(None)), line("Quit Drawbridge", Errand::Quit)],
     ];
     groups.into_iter().filter(|group| !group.is_empty()).collect()
 }

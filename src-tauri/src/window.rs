@@ -1,39 +1,57 @@
-//! The approval window: made when it is first needed, hidden when it is not, and freed when it stays so.
+//! A window: made when it is first needed, hidden when it is not, and freed when it stays so.
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use tauri::webview::NewWindowResponse;
 use tauri::{AppHandle, Emitter, Url, WebviewUrl, WebviewWindow, WindowEvent, async_runtime};
 use tokio::time::{Instant, sleep, sleep_until};
 
 use crate::desk::{Errand, Errands};
 
-/// The label to which the window's capability is granted.
-const LABEL: &str = "approval";
-const PAGE: &str = "approval.html";
 /// A web view takes over 100 MB, and about half a second to make again.
 const IDLE: Duration = Duration::from_secs(180);
 /// How long a window that appears by itself refuses the keyboard, so that the desktop leaves it where it is.
 const SHY: Duration = Duration::from_millis(600);
 
-/// The one window in which requests queue.
-pub struct ApprovalWindow {
+/// The app's two windows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Kind {
+    /// The one in which requests queue.
+    Approval,
+    /// The wizard, and everything after it.
+    Main,
+}
+
+impl Kind {
+    /// The name of the window's page, and of the capability that it is granted.
+    fn label(self) -> &'static str {
+        match self {
+            Self::Approval => "approval",
+            Self::Main => "main",
+        }
+    }
+}
+
+/// One window, whether or not it exists just now.
+pub struct Window {
+    kind: Kind,
     app: AppHandle,
     errands: Errands,
     window: Option<WebviewWindow>,
     hidden_since: Option<Instant>,
 }
 
-impl ApprovalWindow {
+impl Window {
     /// No web view exists until the window is shown.
-    pub fn new(app: AppHandle, errands: Errands) -> Self {
-        Self { app, errands, window: None, hidden_since: None }
+    pub fn new(kind: Kind, app: AppHandle, errands: Errands) -> Self {
+        Self { kind, app, errands, window: None, hidden_since: None }
     }
 
-    /// Has the page list the requests again.
+    /// Has the page look at the engine again.
     pub fn refresh(&self) {
         if let Some(window) = &self.window {
-            report(window.emit_to(LABEL, "changed", ()));
+            report(window.emit_to(self.kind.label(), "changed", ()));
         }
     }
 
@@ -60,8 +78,11 @@ impl ApprovalWindow {
     }
 
     /// Shows the window because the owner asked for it, and so with the keyboard.
-    pub fn open(&mut self, request: Option<String>) {
-        report(self.prepare(request).and_then(|window| {
+    ///
+    /// `place` is a request of the approval window, or a page of the main one.
+    pub fn open(&mut self, place: Option<String>) {
+        self.set_in_dock(true);
+        report(self.prepare(place).and_then(|window| {
             window.set_focusable(true)?;
             window.show()?;
             window.unminimize()?;
@@ -69,12 +90,13 @@ impl ApprovalWindow {
         }));
     }
 
-    /// Puts the window away, and keeps its web view for the next request.
+    /// Puts the window away, and keeps its web view for a while.
     pub fn hide(&mut self) {
         if let Some(window) = &self.window {
             report(window.hide());
             self.hidden_since.get_or_insert_with(Instant::now);
         }
+        self.set_in_dock(false);
     }
 
     /// Resolves once the window has been hidden for long enough to be destroyed.
@@ -93,55 +115,75 @@ impl ApprovalWindow {
         }
     }
 
+    /// The Dock shows the app only while its main window is open.
+    #[cfg(target_os = "macos")]
+    fn set_in_dock(&self, shown: bool) {
+        use tauri::ActivationPolicy::{Accessory, Regular};
+        if self.kind == Kind::Main {
+            report(self.app.set_activation_policy(if shown { Regular } else { Accessory }));
+        }
+    }
+
+    #[cfg(not(target_os = "macos"))]
+    fn set_in_dock(&self, _: bool) {}
+
     /// The window, whose page knows that it is about to come into view.
-    fn prepare(&mut self, request: Option<String>) -> tauri::Result<WebviewWindow> {
+    fn prepare(&mut self, place: Option<String>) -> tauri::Result<WebviewWindow> {
         self.hidden_since = None;
+        let label = self.kind.label();
         if let Some(window) = &self.window {
-            window.emit_to(LABEL, "raised", request)?;
+            window.emit_to(label, "raised", place)?;
             return Ok(window.clone());
         }
-        let page = request.map_or_else(|| PAGE.to_owned(), |id| format!("{PAGE}?request={id}"));
-        Ok(self.window.insert(self.build(page)?).clone())
+        let query = place.map(|place| format!("?at={place}")).unwrap_or_default();
+        Ok(self.window.insert(self.build(format!("{label}.html{query}"))?).clone())
     }
 
     fn build(&self, page: String) -> tauri::Result<WebviewWindow> {
-        let window = WebviewWindow::builder(&self.app, LABEL, WebviewUrl::App(page.into()))
-            .title("Drawbridge")
-            .inner_size(560.0, 640.0)
-            .min_inner_size(420.0, 440.0)
+        let kind = self.kind;
+        let builder = WebviewWindow::builder(&self.app, kind.label(), WebviewUrl::App(page.into()))
             .prevent_overflow()
             .center()
-            .always_on_top(true)
-            .visible_on_all_workspaces(true)
             .visible(false)
-            .focused(false)
-            .focusable(false)
             .general_autofill_enabled(false)
-            .on_navigation(is_own_page)
-            .on_new_window(|_, _| NewWindowResponse::Deny)
-            .build()?;
+            .on_navigation(move |url| is_page_of(kind, url))
+            .on_new_window(|_, _| NewWindowResponse::Deny);
+        let window = match kind {
+            Kind::Approval => builder
+                .title("Drawbridge Request")
+                .inner_size(560.0, 640.0)
+                .min_inner_size(420.0, 440.0)
+                .always_on_top(true)
+                .visible_on_all_workspaces(true)
+                .focused(false)
+                .focusable(false),
+            Kind::Main => {
+                builder.title("Drawbridge").inner_size(940.0, 680.0).min_inner_size(480.0, 440.0)
+            }
+        }
+        .build()?;
         let errands = self.errands.clone();
         window.on_window_event(move |event| {
             if let WindowEvent::CloseRequested { api, .. } = event {
                 api.prevent_close();
-                errands.send(Errand::Close);
+                errands.send(Errand::Close(kind));
             }
         });
         Ok(window)
     }
 }
 
-fn is_own_page(url: &Url) -> bool {
+fn is_page_of(kind: Kind, url: &Url) -> bool {
     let (scheme, host) =
         if cfg!(windows) { ("http", "tauri.localhost") } else { ("tauri", "localhost") };
     url.scheme() == scheme
         && url.host_str() == Some(host)
-        && url.path().strip_prefix('/') == Some(PAGE)
+        && url.path() == format!("/{}.html", kind.label())
 }
 
 /// A window that fails leaves its requests waiting, and the command line can still answer them.
 fn report(result: tauri::Result<()>) {
     if let Err(error) = result {
-        tracing::error!(%error, "the approval window failed");
+        tracing::error!(%error, "a window failed");
     }
 }

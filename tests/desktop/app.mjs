@@ -1,18 +1,23 @@
-// The real app, with its window under WebDriver and its tray menu over D-Bus.
+// The real app, with its windows under WebDriver and its tray menu over D-Bus.
 
+import assert from "node:assert/strict";
 import { once } from "node:events";
 import net from "node:net";
 import { dirname, join } from "node:path";
 
-import { DRAWBRIDGE, until } from "../mcp/support.mjs";
+import { DRAWBRIDGE, PASSPHRASE, until } from "../mcp/support.mjs";
 
 export const APP = process.env.DRAWBRIDGE_APP ?? join(dirname(DRAWBRIDGE), "drawbridge-app");
-export const KEY = { enter: "\uE007", escape: "\uE00C" };
+export const KEY = { enter: "\uE007", escape: "\uE00C", selectAll: "\uE009a\uE000" };
+export const TITLE = { approval: "Drawbridge Request", main: "Drawbridge" };
 
 const TRAY = "/org/ayatana/NotificationItem/tray_icon_tray_app_drawbridge";
 
 export class App {
-  /** Starts the app on `screen`. WebDriver answers only once a request has made the window. */
+  /** The window that WebDriver looks at. */
+  window = "approval";
+
+  /** Starts the app on `screen`. WebDriver answers only once it has made a window. */
   static async start(screen, args, env = {}) {
     const app = new App();
     const probe = net.createServer().listen(0, "127.0.0.1");
@@ -43,6 +48,17 @@ export class App {
     return this.#request(method, (await this.session) + path, body);
   }
 
+  /** Turns to the "main" or the "approval" window, once it exists. */
+  async turnTo(window) {
+    this.window = window;
+    await until(async () => {
+      for (const handle of await this.webdriver("GET", "/window/handles")) {
+        await this.webdriver("POST", "/window", { handle });
+        if ((await this.webdriver("GET", "/url")).includes(`/${window}.html`)) return true;
+      }
+    });
+  }
+
   /** Runs a function in the page, and gives what it returns or resolves to. */
   evaluate(code, ...args) {
     return this.webdriver("POST", "/execute/sync", { script: `return (${code})(...arguments)`, args });
@@ -55,31 +71,56 @@ export class App {
 
   /** Waits until the window is in view and shows this. */
   async shows(text) {
-    await until(async () => (await this.texts("body"))[0].includes(text) && this.inView());
+    let page;
+    const isShown = async () => (page = (await this.texts("body"))[0])?.includes(text) && this.inView();
+    await until(isShown).catch(() => assert.fail(`The window never showed “${text}”, but:\n${page}`));
   }
 
   async inView() {
-    return (await this.screen.window("Drawbridge")) !== undefined;
+    return (await this.screen.window(TITLE[this.window])) !== undefined;
   }
 
+  /** The first element that matches, in the topmost dialog if one is open. */
   async #element(xpath) {
-    const find = () => this.webdriver("POST", "/elements", { using: "xpath", value: xpath });
-    const element = await until(async () => (await find())[0]);
+    const value = `((//dialog[@open])[last()] | /html[not(//dialog[@open])])${xpath}`;
+    const find = async () => (await this.webdriver("POST", "/elements", { using: "xpath", value }))[0];
+    const element = await until(find).catch(async () => assert.fail(`Nothing matches ${xpath} in:\n${await this.texts("body")}`));
     return `/element/${Object.values(element)[0]}`;
   }
 
-  /** The button or field with this name, once it is awake. */
-  #control(name) {
-    const named = `@aria-label="${name}" or (self::button or self::label) and normalize-space()="${name}"`;
-    return this.#element(`//*[${named}][not(@aria-disabled="true")]`);
+  /** The button or field with this name, once it is awake; perhaps inside a named group. */
+  #control(name, group) {
+    const named = `@aria-label="${name}" or @id=//label[.="${name}"]/@for or self::button and (normalize-space()="${name}" or .//*[.="${name}"])`;
+    return this.#element(`${group ? `//*[@aria-label="${group}"]` : ""}//*[self::button or self::input or self::textarea][${named}][not(@aria-disabled="true")]`);
   }
 
-  async click(name) {
-    await this.webdriver("POST", `${await this.#control(name)}/click`, {});
+  async click(name, group) {
+    await this.webdriver("POST", `${await this.#control(name, group)}/click`, {});
   }
 
   async type(name, text) {
     await this.webdriver("POST", `${await this.#control(name)}/value`, { text });
+  }
+
+  /** Types in place of what a field holds. */
+  async fill(name, text) {
+    await this.type(name, KEY.selectAll);
+    await this.type(name, text);
+  }
+
+  async select(name, option) {
+    await this.webdriver("POST", `${await this.#element(`//select[@aria-label="${name}"]/option[.="${option}"]`)}/click`, {});
+  }
+
+  async chooseFile(path) {
+    await this.webdriver("POST", `${await this.#element(`//input[@type="file"]`)}/value`, { text: path });
+  }
+
+  /** Answers the main window's request for the passphrase. */
+  async prove() {
+    await this.shows("Confirm that it is you");
+    await this.type("Passphrase", PASSPHRASE + KEY.enter);
+    await until(async () => !(await this.texts("body"))[0].includes("Confirm that it is you"));
   }
 
   #bus(destination, path, ...call) {
@@ -106,6 +147,11 @@ export class App {
   /** The labels in the tray's menu. */
   async menu() {
     return (await this.#menuItems()).map(({ label }) => label);
+  }
+
+  /** Waits until the tray says this. */
+  becomes(state) {
+    return until(async () => (await this.menu())[0] === state);
   }
 
   /** Clicks the last menu item that matches, once there is one. */

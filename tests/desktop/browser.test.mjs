@@ -1,11 +1,11 @@
-// The same page in Chromium: against `drawbridge ui`, and on requests of every kind.
+// The same pages in Chromium: against `drawbridge ui`, and on requests of every kind.
 
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 
 import { PASSPHRASE, Site, content, letter, until } from "../mcp/support.mjs";
-import { launch, stage } from "./browser.mjs";
-import { mailIn } from "./mailbox.mjs";
+import { OVERVIEW, flaws, launch, pretend, stage } from "./browser.mjs";
+import { loginOf, mailIn } from "./mailbox.mjs";
 import { deletion, drafts, lists } from "./requests.mjs";
 
 let browser;
@@ -15,15 +15,18 @@ after(() => browser.close());
 
 const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 
-test("the review page asks for the passphrase to list, and again to approve", async (t) => {
+test("`drawbridge ui` asks for the passphrase to read and again to approve, and every page is accessible", async (t) => {
   const site = await Site.create();
   t.after(() => site.close());
   await site.serve();
+  const login = await loginOf(site);
+  // The pages look for MCP clients in the home folder.
+  site.env = { HOME: site.folder, PASSPHRASE, DBUS_SYSTEM_BUS_ADDRESS: site.env.DBUS_SYSTEM_BUS_ADDRESS };
   let printed = "";
   site.spawn("ui", "--listen", "127.0.0.1:0", "--passphrase-ref", "env:PASSPHRASE").stdout.on("data", (data) => (printed += data));
   const [url] = await until(() => printed.match(/http:\S+#\w+/));
 
-  const page = await browser.newPage();
+  const page = await browser.newPage({ viewport: { width: 940, height: 680 } });
   const faults = [];
   page.on("pageerror", (error) => faults.push(error));
   page.on("console", (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
@@ -33,10 +36,11 @@ test("the review page asks for the passphrase to list, and again to approve", as
 
   await page.goto(url);
   await passphrase.fill("not the passphrase");
-  await press(page, "Show Requests");
+  await press(page, "Continue");
   await page.locator("[aria-invalid=true]").waitFor();
   await passphrase.fill(PASSPHRASE);
   await passphrase.press("Enter");
+  await press(page, "Requests");
   await page.getByText("Nothing is waiting").waitFor();
 
   const answer = (await site.connect()).callTool(letter("From the browser"));
@@ -47,8 +51,24 @@ test("the review page asks for the passphrase to list, and again to approve", as
   await press(page, "Send");
   assert.equal(content(await answer).status, "done");
   await page.getByText("Nothing is waiting").waitFor();
-  const sent = await until(() => mailIn(site, "Sent").then((mails) => mails.length > 0 && mails));
+  const sent = await until(() => mailIn(login, "Sent").then((mails) => mails.length > 0 && mails));
   assert.deepEqual(sent.map(({ subject }) => subject), ["From the browser"]);
+
+  const landmarks = {
+    Overview: "of 100",
+    Activity: "Send mail",
+    Agents: "No app was found",
+    Permissions: "Hidden senders",
+    Accounts: "Your addresses",
+    Storage: "Days that a change can be undone",
+    Settings: "Start locked",
+    "Check-up": "Fine",
+  };
+  for (const [name, landmark] of Object.entries(landmarks)) {
+    await press(page, name);
+    await page.getByText(landmark).first().waitFor();
+    assert.deepEqual(await flaws(page), [], name);
+  }
   assert.deepEqual(faults, []);
 });
 
@@ -58,6 +78,7 @@ test("every warning and file is shown, and a cleared tick box is left out", asyn
   for (const expected of ["never written", "Looks like example.com", "who is ann@example.com", "only inside mail", "invoiceU+202Efdp.exe"]) {
     assert.ok(text.includes(expected), expected);
   }
+  assert.deepEqual(await flaws(page), []);
   await page.getByRole("checkbox", { name: "Message 1 of 2" }).uncheck();
   await press(page, "Send");
   await page.getByText("Nothing is waiting").waitFor();
@@ -116,4 +137,51 @@ test("the action comes first on Windows, and last elsewhere", async () => {
   };
   assert.deepEqual(await order("Windows NT 10.0"), ["Send", "Keep as Drafts", "Refuse"]);
   assert.deepEqual(await order("Macintosh"), ["Refuse", "Keep as Drafts", "Send"]);
+});
+
+test("the record pages through 100,000 rows, and keeps few of them in the page", async () => {
+  const row = (id) => ({ id, time: 1_790_000_000 + id, caller: { client: `agent-${id}` }, tool: "messages_get", status: "done", messages: [] });
+  const page = await pretend(browser, ({ call, filter, before }) => {
+    if (call === "overview") return OVERVIEW;
+    if (call === "usage") return { days: [], accounts: [] };
+    if (call === "clients") return [];
+    const newest = (before ?? 100_001) - 1;
+    // Longer pages than were asked for keep the test short.
+    return Array.from({ length: Math.min(newest, filter.limit * 40) }, (_, index) => row(newest - index));
+  });
+  await press(page, "Activity");
+  const list = page.getByRole("region", { name: "Calls" });
+  await until(async () => {
+    await list.evaluate((view) => (view.scrollTop = view.scrollHeight));
+    return list.getByText("agent-1", { exact: true }).isVisible();
+  });
+  assert.equal(await list.getByRole("listitem").last().getAttribute("aria-setsize"), "100000");
+  assert.ok((await list.getByRole("listitem").count()) < 50);
+});
+
+test("the wizard looks at Bridge's usual ports, works by keyboard, and is accessible", async () => {
+  const endpoint = (port) => ({ host: "127.0.0.1", port, security: "starttls", pin: Array(32).fill("AB").join(":") });
+  const asked = [];
+  const page = await pretend(browser, (request) => {
+    if (request.call === "overview") return { ...OVERVIEW, configured: false, proof: { system: false } };
+    asked.push(request);
+    if (request.call === "detect") return { imap: endpoint(request.imap_port), smtp: endpoint(request.smtp_port) };
+  });
+  const inspect = async (text) => {
+    await page.getByText(text).waitFor();
+    assert.deepEqual(await flaws(page), [], text);
+  };
+  const onward = () => page.locator("button[type=submit]").press("Space");
+  await inspect("Bridge is running");
+  assert.deepEqual(asked, [{ call: "detect", host: "127.0.0.1", imap_port: 1143, smtp_port: 1025 }]);
+  await onward();
+  await inspect("SHA-256 fingerprint");
+  await onward();
+  await page.getByLabel("Username").waitFor();
+  await onward();
+  await inspect("Bridge password");
+  await page.getByLabel("Username").fill("robin");
+  await page.keyboard.press("Tab");
+  await page.keyboard.type("secret\n");
+  await inspect("What may agents do?");
 });

@@ -3,7 +3,7 @@
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 
-import { DRAWBRIDGE, content } from "../mcp/support.mjs";
+import { content } from "../mcp/support.mjs";
 
 const REPLY = `Hi Maya,
 
@@ -12,16 +12,20 @@ Please book it, and tell me what I owe you.
 
 Robin`;
 
-/** Searches, reads, and asks to reply. `outcome` is the reply's result, however long the owner takes. */
-export async function answerMaya(home, say = () => {}) {
+/** The official SDK's client on a launcher. `call` gives a tool's result, and throws its error. */
+export async function connect(launcher) {
   const client = new Client({ name: "demo", version: "1" });
-  await client.connect(new StdioClientTransport({ command: DRAWBRIDGE, args: ["mcp", "--client", "demo", "--home", home] }));
-  const call = async (name, args) => {
-    const result = await client.callTool({ name, arguments: args });
+  await client.connect(new StdioClientTransport(launcher));
+  const call = async (name, args, options) => {
+    const result = await client.callTool({ name, arguments: args }, undefined, options);
     if (result.isError) throw new Error(`${name}: ${content(result).message}`);
     return content(result);
   };
+  return { call, close: () => client.close() };
+}
 
+/** Searches, reads, and asks to reply. `outcome` is the reply's result, however long the owner takes. */
+export async function answerMaya({ call }, say = () => {}) {
   const { messages } = await call("messages_search", { query: "Lisbon" });
   say(`messages_search  “Lisbon” finds ${messages.length}`);
   const { id } = messages.find(({ from }) => from.includes("Maya"));
@@ -36,5 +40,5 @@ export async function answerMaya(home, say = () => {}) {
     }
     return result;
   };
-  return { outcome: reply().finally(() => client.close()) };
+  return { outcome: reply() };
 }

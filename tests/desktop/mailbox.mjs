@@ -3,14 +3,19 @@
 import { ImapFlow } from "imapflow";
 import PostalMime from "postal-mime";
 
-/** The messages in one of the site's mailboxes. */
-export async function mailIn(site, mailbox) {
+/** A site's login, as `drawbridge simulate` printed it. */
+export async function loginOf(site) {
   const [{ account }] = JSON.parse(await site.owner("accounts", "--json"));
+  return { host: account.imap.host, imap_port: account.imap.port, username: account.username, password: site.env.PASSWORD };
+}
+
+/** The messages in one mailbox. */
+export async function mailIn({ host, imap_port, username, password }, mailbox) {
   const imap = new ImapFlow({
-    host: account.imap.host,
-    port: account.imap.port,
-    secure: account.imap.security === "tls",
-    auth: { user: account.username, pass: site.env.PASSWORD },
+    host,
+    port: imap_port,
+    secure: false,
+    auth: { user: username, pass: password },
     // The simulator is the test's own, and makes a new certificate each time.
     tls: { rejectUnauthorized: false },
     logger: false,

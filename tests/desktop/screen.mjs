@@ -1,4 +1,4 @@
-// A desktop without a monitor: an X server, a window manager and a session bus, all private.
+// A desktop without a monitor: an X server, a window manager, a session bus and a home folder, all private.
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -16,16 +16,25 @@ const busConfig = (folder) => `<busconfig>
 
 export class Screen {
   #children = [];
+  #heard;
 
-  /** Keeps all its files in `folder`, and gives its programs `env`. */
-  static async start(folder, env, { width = 1024, height = 768 } = {}) {
+  /** Keeps all its files in `folder`. Its programs get `env`, and nothing that leads to this machine's own desktop. */
+  static async start(folder, env = {}, { width = 1280, height = 800 } = {}) {
     const screen = new Screen();
-    const inherited = Object.entries(env).filter(([name]) => !/^(XDG_|WAYLAND_|GTK_|GDK_|DBUS_)/.test(name));
-    screen.env = { ...Object.fromEntries(inherited), HOME: folder, XDG_RUNTIME_DIR: join(folder, "run"), NO_AT_BRIDGE: "1" };
+    screen.folder = folder;
+    screen.env = {
+      ...env,
+      PATH: process.env.PATH,
+      LANG: "C.UTF-8",
+      HOME: folder,
+      XDG_RUNTIME_DIR: join(folder, "run"),
+      DBUS_SYSTEM_BUS_ADDRESS: `unix:path=${folder}/no-bus`,
+      NO_AT_BRIDGE: "1",
+    };
     await mkdir(screen.env.XDG_RUNTIME_DIR, { mode: 0o700 });
     await writeFile(join(folder, "bus.conf"), busConfig(folder));
 
-    const x = screen.spawn("Xvfb", ["-displayfd", "1", "-noreset", "-screen", "0", `${width}x${height}x24`]);
+    const x = screen.spawn("Xvfb", ["-displayfd", "1", "-noreset", "-fbdir", folder, "-screen", "0", `${width}x${height}x24`]);
     const bus = screen.spawn("dbus-daemon", ["--config-file", join(folder, "bus.conf"), "--print-address"]);
     const [display, address] = await Promise.all([firstLine(x.stdout), firstLine(bus.stdout)]);
     Object.assign(screen.env, { DISPLAY: `:${display}`, DBUS_SESSION_BUS_ADDRESS: address });
@@ -35,9 +44,32 @@ export class Screen {
     return screen;
   }
 
+  /** Starts a real Secret Service, unlocked. */
+  async startKeyring() {
+    this.spawn("gnome-keyring-daemon", ["--foreground", "--unlock", "--components=secrets"]).stdin.end("the login password");
+    await this.#owned("org.freedesktop.secrets");
+  }
+
+  /** Starts a real notification server. */
+  async startNotifications() {
+    this.spawn("dunst", []);
+    await this.#owned("org.freedesktop.Notifications");
+    this.#heard = this.spawn("dbus-monitor", ["member=Notify"]);
+    await until(() => this.#heard.output);
+  }
+
+  /** Everything that the notification server has been sent. */
+  get notifications() {
+    return this.#heard.output;
+  }
+
+  #owned(name) {
+    return until(() => this.run("dbus-send", "--print-reply", `--dest=${name}`, "/", "org.freedesktop.DBus.Peer.Ping").catch(() => false));
+  }
+
   /** Starts a program on this desktop. What it prints gathers in its `output`. */
   spawn(program, args, env = {}) {
-    const child = spawn(program, args, { env: { ...this.env, ...env }, stdio: ["ignore", "pipe", "pipe"] });
+    const child = spawn(program, args, { env: { ...this.env, ...env } });
     child.output = "";
     for (const stream of [child.stdout, child.stderr]) stream.on("data", (data) => (child.output += data));
     this.#children.push(child);
@@ -51,6 +83,12 @@ export class Screen {
   /** The id of the window with this title, if it is in view. */
   window(title) {
     return this.run("xdotool", "search", "--onlyvisible", "--name", `^${title}$`).catch(() => undefined);
+  }
+
+  /** Closes a window as its owner would. */
+  async closeWindow(title) {
+    await this.run("xdotool", "windowactivate", "--sync", await this.window(title), "key", "alt+F4");
+    await until(async () => !(await this.window(title)));
   }
 
   focusedTitle() {

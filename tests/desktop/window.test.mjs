@@ -4,18 +4,18 @@ import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 
 import { PASSPHRASE, Site, content, letter, run, until } from "../mcp/support.mjs";
-import { APP, App, KEY } from "./app.mjs";
-import { mailIn } from "./mailbox.mjs";
+import { APP, App, KEY, TITLE } from "./app.mjs";
+import { loginOf, mailIn } from "./mailbox.mjs";
 import { Screen } from "./screen.mjs";
 
-let site, screen, app, agent, editor, notifications;
+let site, screen, app, agent, editor;
 
 before(async () => {
   site = await Site.create();
-  screen = await Screen.start(site.folder, site.env);
-  notifications = screen.spawn("dbus-monitor", ["member=Notify"]);
+  screen = await Screen.start(site.folder, { KEY: site.env.KEY, PASSWORD: site.env.PASSWORD });
+  await screen.startNotifications();
   editor = screen.spawn("xev", ["-name", "Editor", "-event", "keyboard"]);
-  app = await App.start(screen, ["--home", site.home]);
+  app = await App.start(screen, ["--background", "--home", site.home]);
   agent = await site.connect();
 });
 
@@ -44,7 +44,7 @@ async function approve(verb = "Send") {
   await app.click(verb);
 }
 
-const filed = (mailbox, subject) => until(async () => (await mailIn(site, mailbox)).find((mail) => mail.subject === subject));
+const filed = (mailbox, subject) => until(async () => (await mailIn(await loginOf(site), mailbox)).find((mail) => mail.subject === subject));
 
 async function keepsTheKeyboard(open) {
   await screen.run("xdotool", "windowactivate", "--sync", await until(() => screen.window("Editor")));
@@ -65,7 +65,7 @@ test("an agent searches, reads and replies, and what is shown is what is deliver
     return { answer };
   });
 
-  assert.match((await app.texts("header"))[0], /Asked by\s+agent\s+\S*node\S*\s+Account\s+main/);
+  assert.match((await app.texts(".heading"))[0], /Asked by\s+agent\s+\S*node\S*\s+Account\s+main/);
   assert.match(await field("to"), /^ann@example\.com Ann Lee\s+You have never written to this address$/);
   const shown = { from: await field("from"), subject: await field("subject"), body: await field("body") };
   assert.equal(shown.subject, "Re: Lunch on Friday");
@@ -85,8 +85,9 @@ test("an agent searches, reads and replies, and what is shown is what is deliver
 });
 
 test("a notification says who asks, and holds no mail", async () => {
-  await until(() => notifications.output.includes("agent needs your approval"));
-  assert.doesNotMatch(notifications.output, /Lunch|Gladly|ann@/);
+  await until(async () => (await screen.run("dunstctl", "count", "displayed")) !== "0");
+  assert.match(screen.notifications, /agent needs your approval/);
+  assert.doesNotMatch(screen.notifications, /Lunch|Gladly|ann@/);
 });
 
 test("the window comes back without taking the keyboard, and a refusal carries its note", async () => {
@@ -120,7 +121,7 @@ test("Send sleeps for a second, Return never approves, and Escape refuses", asyn
   const { answer } = await ask("Too early");
   assert.ok((await app.evaluate(() => window.slept)) > 990);
 
-  await screen.run("xdotool", "windowactivate", "--sync", await screen.window("Drawbridge"));
+  await screen.run("xdotool", "windowactivate", "--sync", await screen.window(TITLE.approval));
   for (const selector of ["[type=password]", "footer .primary", "footer .buttons > :nth-child(2)"]) {
     await app.evaluate((one) => {
       document.querySelector(one).focus();
@@ -162,10 +163,10 @@ test("hostile text stays text, and a long mail leaves the buttons in view", asyn
 test("the window can make no other owner call, and cannot leave its page", async () => {
   const invoke = (command) => app.evaluate((name) => window.__TAURI_INTERNALS__.invoke(name).then(() => "allowed", String), command);
   assert.equal(await invoke("overview"), "allowed");
-  for (const command of ["edit_policy", "plugin:event|emit", "plugin:webview|create_webview_window"]) {
+  for (const command of ["owner", "chore", "plugin:event|emit", "plugin:webview|create_webview_window"]) {
     assert.match(await invoke(command), /not allowed/);
   }
-  await app.evaluate(() => void (location.href = "approval.css"));
+  await app.evaluate(() => void (location.href = "main.html"));
   await invoke("overview");
   assert.equal(await app.evaluate(() => location.pathname), "/approval.html");
 });
@@ -176,10 +177,9 @@ test("requests queue behind the one being read, outlast the window, and are coun
   const second = call("mail_send", letter("Second").arguments);
   await app.shows("1 of 2");
   assert.equal(await field("subject"), "First");
-  await until(async () => (await app.menu())[0] === "2 requests are waiting");
+  await app.becomes("2 requests are waiting");
 
-  await screen.run("xdotool", "windowactivate", "--sync", await screen.window("Drawbridge"), "key", "alt+F4");
-  await putAway();
+  await screen.closeWindow(TITLE.approval);
   await app.choose(/^agent: /);
   await app.shows("2 of 2");
   assert.equal(await field("subject"), "Second");
@@ -192,7 +192,7 @@ test("requests queue behind the one being read, outlast the window, and are coun
   assert.equal(await field("subject"), "Second");
   await app.click("Refuse");
   assert.equal((await second).status, "denied");
-  await until(async () => (await app.menu())[0] === "Ready");
+  await app.becomes("Ready");
 });
 
 test("Keep as Draft saves the mail", async () => {
@@ -204,18 +204,17 @@ test("Keep as Draft saves the mail", async () => {
 
 test("the tray pauses, resumes and locks, and the window unlocks", async () => {
   const list = () => call("messages_list", { mailbox: "INBOX" });
-  const becomes = (state) => until(async () => (await app.menu())[0] === state);
   await app.choose(/^Pause$/);
-  await becomes("Paused");
+  await app.becomes("Paused");
   assert.equal((await list()).error, "paused");
   await app.choose(/^Resume$/);
-  await becomes("Ready");
+  await app.becomes("Ready");
   await app.choose(/^Lock$/);
-  await becomes("Locked");
+  await app.becomes("Locked");
   await app.choose(/^Unlock/);
   await app.shows("Drawbridge is locked");
   await app.type("Passphrase", PASSPHRASE + KEY.enter);
-  await becomes("Ready");
+  await app.becomes("Ready");
   await putAway();
   assert.equal((await list()).total, 1);
 });
@@ -237,7 +236,7 @@ test("a request that nobody answers expires", async () => {
 });
 
 test("only the two approved mails were delivered, once each", async () => {
-  assert.deepEqual(subjects(await mailIn(site, "Sent")).sort(), ["Edited by me", "Re: Lunch on Friday"]);
+  assert.deepEqual(subjects(await mailIn(await loginOf(site), "Sent")).sort(), ["Edited by me", "Re: Lunch on Friday"]);
 });
 
 test("with no display, the app says what to run instead", async () => {

@@ -2,6 +2,7 @@
 
 mod demo;
 mod generate;
+mod measure;
 mod packages;
 mod setup;
 mod shell;
@@ -18,6 +19,7 @@ const USAGE: &str = "Usage: cargo xtask TASK
   test          Run every check and test
   generate      Remake the UI's types, ui/dist and docs/tools.md
   screenshots   Remake the pictures in docs/images
+  measure       Measure the release app's paint times and memory
 
 Each task first installs what it needs.";
 
@@ -41,6 +43,7 @@ fn run() -> Result {
         "test" => test::run(),
         "generate" => generate::all(),
         "screenshots" => generate::screenshots(),
+        "measure" => measure::run(),
         "help" | "--help" | "-h" => {
             println!("{USAGE}");
             Ok(())

@@ -81,6 +81,8 @@ pub const SERVERS: &[Need] = on_linux(&[
     programs("Dovecot's IMAP server", "dovecot-imapd", "dovecot"),
     programs("GNOME Keyring", "gnome-keyring", "gnome-keyring-daemon"),
     programs("the openssl program", "openssl", "openssl"),
+    programs("polkit", "polkitd", "pkttyagent"),
+    programs("util-linux", "util-linux", "setsid setpriv unshare"),
 ]);
 
 /// A desktop without a screen, for the tests of the app.
@@ -90,6 +92,7 @@ pub const DESKTOP: &[Need] = on_linux(&[
     programs("WebKitGTK's WebDriver", "webkit2gtk-driver", "WebKitWebDriver"),
     programs("Openbox", "openbox", "openbox"),
     programs("xdotool and xev", "xdotool x11-utils", "xdotool xev"),
+    programs("dunst", "dunst", "dunst dunstctl"),
     programs("Chromium", "chromium", "chromium"),
 ]);
 

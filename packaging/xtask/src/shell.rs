@@ -16,7 +16,7 @@ pub fn command(program: impl AsRef<OsStr>, arguments: &str) -> Command {
 
 /// Cargo, as if it were run by hand.
 pub fn cargo(arguments: &str) -> Command {
-    let mut command = command("cargo", arguments);
+    let mut command = command(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()), arguments);
     // `cargo run` describes this package in the environment. Build scripts watch those variables,
     // so passing them on would rebuild half the workspace each time.
     for (name, _) in env::vars_os() {

@@ -30,21 +30,18 @@ pub fn run() -> Result {
 }
 
 fn lint(python: &Path) -> Result<Vec<Result>> {
-    let mut results = vec![
+    Ok(vec![
         shell::run(&mut cargo("fmt --all --check")),
         shell::run(&mut npm("ui", "run lint")),
         shell::run(&mut npm("ui", "run check")),
         generate::check(),
         shell::run(&mut command(python, "-m ruff check --no-cache .")),
         shell::run(&mut command(python, "-m ruff format --no-cache --check .")),
-        shell::run(&mut cargo("clippy --locked --workspace --all-targets -- -D warnings")),
-    ];
-    if Path::new("tests/bench").exists() {
-        results.push(shell::run(
+        shell::run(
             command(python, "-m mypy --strict tests/bench --cache-dir").arg(target()?.join("mypy")),
-        ));
-    }
-    Ok(results)
+        ),
+        shell::run(&mut cargo("clippy --locked --workspace --all-targets -- -D warnings")),
+    ])
 }
 
 fn test(python: &Path) -> Result<Vec<Result>> {
@@ -54,9 +51,13 @@ fn test(python: &Path) -> Result<Vec<Result>> {
         shell::run(with_programs(&mut command(python, "-m unittest discover -s tests/mcp"))?),
     ];
     if cfg!(target_os = "linux") {
+        results.push(shell::run(with_programs(&mut command(
+            python,
+            "-m unittest discover -s tests/cli",
+        ))?));
         results.push(shell::run(with_programs(&mut npm("tests", "run desktop"))?));
     } else {
-        eprintln!("The tests of the app's windows need Xvfb, so they run on Linux only.");
+        eprintln!("The tests of the command line and of the app's windows run on Linux only.");
     }
     Ok(results)
 }

@@ -1,4 +1,4 @@
-// Generated from the `model` crate by `cargo xtask generate`. Do not edit.
+// Generated from the Rust types by `cargo xtask generate`. Do not edit.
 
 /**
  * One login on Bridge, or on another IMAP server.
@@ -57,6 +57,23 @@ bridge_version: string | null,
  * How far the mirror is.
  */
 progress: Progress, };
+
+/**
+ * One account's share.
+ */
+export type AccountUsage = {
+/**
+ * Its name.
+ */
+id: string,
+/**
+ * The sends that count against `sends_per_day` now.
+ */
+sends: number,
+/**
+ * Its mirror's size on disk.
+ */
+mirror_bytes: number, };
 
 /**
  * What the owner sets to Allow, Ask or Deny.
@@ -163,6 +180,11 @@ name: string,
 email: string, };
 
 /**
+ * An MCP client program.
+ */
+export type App = "claude-desktop" | "claude-code" | "cursor" | "vscode" | "codex" | "gemini" | "windsurf" | "zed" | "lm-studio" | "goose" | "hermes" | "opencode" | "generic";
+
+/**
  * One request that waits for the owner.
  */
 export type Approval = {
@@ -252,6 +274,49 @@ client: string,
 peer: Peer | null, };
 
 /**
+ * What an edit did.
+ */
+export type Change = {
+/**
+ * The configuration file.
+ */
+file: string,
+/**
+ * False if it was right already.
+ */
+changed: boolean,
+/**
+ * A copy of the file as it was, if there was one.
+ */
+backup: string | null, };
+
+/**
+ * One link.
+ */
+export type Check = {
+/**
+ * A stable name, such as `host` or `client:cursor`.
+ */
+id: string,
+/**
+ * Its name for people.
+ */
+title: string,
+/**
+ * How it is doing.
+ */
+health: Health,
+/**
+ * What was seen. Where that is not well, it ends with the step that mends it.
+ */
+detail: string, };
+
+/**
+ * One such request. None shows mail or gives an agent access, so none needs proof.
+ */
+export type Chore = { "call": "apps" } | { "call": "connect", app: App, } | { "call": "disconnect", app: App, } | { "call": "entry" } | { "call": "doctor" };
+
+/**
  * An agent that the owner knows.
  */
 export type Client = {
@@ -270,7 +335,11 @@ http_token: boolean,
 /**
  * Whether it is shut out.
  */
-revoked: boolean, };
+revoked: boolean,
+/**
+ * When it last called a tool, in Unix seconds.
+ */
+last_call: number | null, };
 
 /**
  * The stable part of an error, which programs may match on.
@@ -301,6 +370,27 @@ keep_as_draft: boolean,
  * Also allow [`Approval::grantable`] for this many minutes.
  */
 grant_minutes: number | null, };
+
+/**
+ * Agents' calls that ended on one day.
+ */
+export type Day = {
+/**
+ * Its local midnight, in Unix seconds.
+ */
+start: number,
+/**
+ * Those that only read.
+ */
+reads: number,
+/**
+ * Those that changed or sent something.
+ */
+changes: number,
+/**
+ * Those that policy or the owner refused.
+ */
+refusals: number, };
 
 /**
  * An approved send during its delay.
@@ -483,6 +573,108 @@ observed: string, };
 export type Fingerprint = string;
 
 /**
+ * A long operation that has ended.
+ */
+export type FinishedJob = {
+/**
+ * The operation's id.
+ */
+id: string,
+/**
+ * Its summary, with no mail text.
+ */
+summary: string,
+/**
+ * How it ended.
+ */
+status: Status, };
+
+/**
+ * One MCP client, as it is on this machine.
+ */
+export type Found = {
+/**
+ * Which one.
+ */
+id: App,
+/**
+ * Its name for people.
+ */
+name: string,
+/**
+ * The configuration file that it reads, or would read.
+ */
+file: string,
+/**
+ * Whether it has left its files on this machine.
+ */
+present: boolean,
+/**
+ * How it starts Drawbridge, if it does.
+ */
+entry: Launcher | null,
+/**
+ * Why its file cannot be read.
+ */
+problem: Failure | null, };
+
+/**
+ * Allows one action for a while. It lifts no limit, guard or hiding.
+ */
+export type Grant = {
+/**
+ * What is allowed.
+ */
+action: Action,
+/**
+ * Where.
+ */
+place: Place,
+/**
+ * When it ends, in Unix seconds.
+ */
+until: number, };
+
+/**
+ * How a link is doing.
+ */
+export type Health = "ok" | "warning" | "failed";
+
+/**
+ * The mail behind one audit row.
+ */
+export type Inspection = {
+/**
+ * The first 200 of its messages, as they are now, without those that are gone. None while locked.
+ */
+messages: Array<MessageRow>,
+/**
+ * Whether its operation can be undone.
+ */
+undoable: boolean, };
+
+/**
+ * How a client starts `drawbridge mcp`.
+ */
+export type Launcher = {
+/**
+ * The `drawbridge` program, as an absolute path: clients have little on their `PATH`.
+ */
+program: string,
+/**
+ * The client's name, which selects its policy.
+ */
+client: string,
+/**
+ * The data folder, unless it is the usual one.
+ */
+home: string | null,
+/**
+ * The agent socket of a host that runs as another user.
+ */
+socket: string | null, };
+
+/**
  * One list to leave.
  */
 export type ListPreview = {
@@ -594,6 +786,10 @@ waiting: number,
  */
 delayed: Array<DelayedSend>,
 /**
+ * The last operation that ran for ten seconds or more, since the host started.
+ */
+finished: FinishedJob | null,
+/**
  * The accounts.
  */
 accounts: Array<AccountState>, };
@@ -646,6 +842,23 @@ tool: string | null, };
 export type PolicyEdit = { "preset": Preset } | { "set": { action: Action, verdict: Verdict, place: Place, } } | { "constraints": { values: Array<[string, string]>, place: Place, } };
 
 /**
+ * What the policy is made of.
+ */
+export type PolicyOutline = {
+/**
+ * The preset, once one is chosen.
+ */
+preset: Preset | null,
+/**
+ * The places that have a rule, each once, in the file's order.
+ */
+rules: Array<Place>,
+/**
+ * The grants that have not run out.
+ */
+grants: Array<Grant>, };
+
+/**
  * One value of policy.
  */
 export type PolicyRow = {
@@ -678,6 +891,19 @@ constraints: Array<PolicyRow>,
  * What the file would widen, once the owner confirms it.
  */
 unconfirmed: Array<string>, };
+
+/**
+ * Where one Bridge listens, and with which certificates.
+ */
+export type Ports = {
+/**
+ * Its IMAP port.
+ */
+imap: Endpoint,
+/**
+ * Its SMTP port; without one, the account cannot send.
+ */
+smtp: Endpoint | null, };
 
 /**
  * A ready-made verdict for every action.
@@ -739,7 +965,7 @@ warnings: Array<Warning>, };
 /**
  * Everything that the owner can ask. The answer is `null` unless another is named.
  */
-export type Request = { "call": "overview" } | { "call": "init", setup: Setup, } | { "call": "set_storage", account: string | null, storage: Depth, } | { "call": "addresses", account: string | null, add: Array<string>, remove: Array<string>, } | { "call": "remove_account", account: string, } | { "call": "login", account: string | null, } | { "call": "record_evidence", evidence: Evidence, } | { "call": "sync", wait: boolean, } | { "call": "approvals" } | { "call": "approve", id: string, consent: Consent, } | { "call": "deny", id: string, note: string | null, } | { "call": "clients" } | { "call": "add_client", name: string, tools: Array<ToolSet>, http_token: boolean, } | { "call": "revoke_client", name: string, } | { "call": "show_policy", place: Place, } | { "call": "edit_policy", edit: PolicyEdit, } | { "call": "grant", action: Action, minutes: number, place: Place, } | { "call": "reload_policy" } | { "call": "set_paused", account: string | null, paused: boolean, } | { "call": "lock" } | { "call": "unlock" } | { "call": "activity", filter: ActivityFilter, } | { "call": "verify_activity" } | { "call": "purge", older_than_seconds: number | null, } | { "call": "diagnostics" };
+export type Request = { "call": "overview" } | { "call": "detect", host: string, imap_port: number, smtp_port: number, } | { "call": "read_certificate", pem: string, } | { "call": "test_login", username: string, password: Secret, ports: Ports, } | { "call": "try_proof" } | { "call": "set_passphrase", passphrase: Secret, } | { "call": "init", setup: Setup, } | { "call": "reconnect", account: string, password: Secret | null, ports: Ports | null, } | { "call": "set_storage", account: string | null, storage: Depth, } | { "call": "addresses", account: string | null, add: Array<string>, remove: Array<string>, } | { "call": "remove_account", account: string, } | { "call": "login", account: string | null, } | { "call": "record_evidence", evidence: Evidence, } | { "call": "sync", wait: boolean, } | { "call": "approvals" } | { "call": "approve", id: string, consent: Consent, } | { "call": "deny", id: string, note: string | null, } | { "call": "clients" } | { "call": "add_client", name: string, tools: Array<ToolSet>, http_token: boolean, } | { "call": "revoke_client", name: string, } | { "call": "show_policy", place: Place, } | { "call": "outline_policy" } | { "call": "edit_policy", edit: PolicyEdit, } | { "call": "grant", action: Action, minutes: number, place: Place, } | { "call": "end_grant", action: Action, place: Place, } | { "call": "remove_rule", place: Place, } | { "call": "reload_policy" } | { "call": "set_paused", account: string | null, paused: boolean, } | { "call": "lock" } | { "call": "unlock" } | { "call": "activity", filter: ActivityFilter, } | { "call": "search_activity", filter: ActivityFilter, words: Array<string>, before: number | null, } | { "call": "inspect", row: number, } | { "call": "undo", operation: string, } | { "call": "usage" } | { "call": "verify_activity" } | { "call": "purge", older_than_seconds: number | null, } | { "call": "diagnostics" };
 
 /**
  * A password, passphrase, key or token. It prints as nothing and is wiped when dropped.
@@ -806,6 +1032,23 @@ passphrase: Secret | null,
 client: string | null, };
 
 /**
+ * An entry to copy by hand.
+ */
+export type Snippet = {
+/**
+ * Where it belongs.
+ */
+file: string | null,
+/**
+ * In that file's format.
+ */
+text: string,
+/**
+ * The same as JSON.
+ */
+value: unknown, };
+
+/**
  * Where an operation stands.
  */
 export type Status = "done" | "partial" | "running" | "approval_pending" | "denied" | "expired" | "cancelled" | "failed" | "delivery_unknown";
@@ -814,6 +1057,23 @@ export type Status = "done" | "partial" | "running" | "approval_pending" | "deni
  * A group of tools that the owner turns on per client.
  */
 export type ToolSet = "mail" | "transfer" | "automation" | "advanced";
+
+/**
+ * How much agents have done, and how much is kept.
+ */
+export type Usage = {
+/**
+ * The last 14 local days, oldest first.
+ */
+days: Array<Day>,
+/**
+ * One for each account.
+ */
+accounts: Array<AccountUsage>,
+/**
+ * The journal's size on disk.
+ */
+journal_bytes: number, };
 
 /**
  * An answer of policy, ordered from the most to the least permissive.

@@ -4,6 +4,7 @@
   import Button from '../components/Button.svelte';
   import Note from '../components/Note.svelte';
   import PresenceField from '../components/PresenceField.svelte';
+  import { actionFirst } from '../platform';
   import { strings } from '../strings';
   import type { Queue } from './queue.svelte';
   import { GRANT_MINUTES, type Review } from './review.svelte';
@@ -13,8 +14,6 @@
 
   /** Long enough that a click or key meant for something else finds the button asleep. */
   const WAKE_MS = 1000;
-  /** Windows puts the action first; macOS and GNOME put it last. */
-  const actionFirst = navigator.userAgent.includes('Windows');
 
   let visibility = $state<DocumentVisibilityState>();
   let awakeFor = $state<number>();

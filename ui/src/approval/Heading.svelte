@@ -4,6 +4,8 @@
   import Icon from '../components/Icon.svelte';
   import Inert from '../components/Inert.svelte';
   import Logo from '../components/Logo.svelte';
+  import { now } from '../clock';
+  import { span } from '../format';
   import { strings } from '../strings';
   import type { Queue } from './queue.svelte';
   import type { Review } from './review.svelte';
@@ -11,12 +13,6 @@
   const { queue, review }: { queue: Queue; review: Review } = $props();
   const { summary, client, program, account, expires } = $derived(review.approval);
   const place = $derived(queue.reviews.indexOf(review));
-
-  let now = $state(Date.now());
-  $effect(() => {
-    const clock = setInterval(() => (now = Date.now()), 1000);
-    return () => clearInterval(clock);
-  });
 </script>
 
 {#snippet turn(icon: 'left' | 'right', label: string, other: Review | undefined)}
@@ -25,14 +21,14 @@
   </Button>
 {/snippet}
 
-<header>
+<div class="heading">
   <div class="title">
     <Logo size={44} />
     <div class="summary">
       <h1 aria-live="polite"><Inert text={summary} /></h1>
       <p class="muted" role="timer">
         <Icon name="clock" />
-        {strings.request.timeLeft(Math.max(0, Math.ceil(expires - now / 1000)))}
+        {strings.request.timeLeft(span(expires - now()))}
       </p>
     </div>
     {#if queue.reviews.length > 1 && place >= 0}
@@ -54,10 +50,10 @@
       <dd><b><Inert text={account} /></b></dd>
     {/if}
   </dl>
-</header>
+</div>
 
 <style>
-  header {
+  .heading {
     flex: none;
     /* However long a name is, it cannot push the details or the buttons away. */
     max-height: 35vh;

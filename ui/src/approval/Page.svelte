@@ -15,14 +15,10 @@
   {#key view.review}<Request {queue} review={view.review} />{/key}
 {:else if view.kind === 'outcome'}
   <Outcome summary={view.summary} ending={view.ending} close={() => queue.acknowledge()} />
-{:else if view.kind === 'sign_in'}
-  <Gate words={strings.browser} methods={view.methods} pass={(proof) => queue.signIn(proof)} />
 {:else if view.kind === 'locked'}
   <Gate words={strings.unlock} methods={view.methods} pass={(proof) => queue.unlock(proof)} />
 {:else if view.kind === 'failed'}
   <Screen title={strings.queue.failed} detail={view.failure.message} />
-{:else if view.kind === 'no_passphrase'}
-  <Screen title={strings.queue.failed} detail={strings.browser.noPassphrase} />
 {:else if view.kind === 'empty'}
   <Screen title={strings.queue.empty} detail={strings.queue.emptyDetail} />
 {/if}

@@ -15,7 +15,7 @@
   const { details, reasons, irreversible } = $derived(review.approval);
 </script>
 
-<main>
+<div>
   <Heading {queue} {review} />
   <Scroller label={strings.request.details}>
     {#if queue.replaced}<Note role="alert" tone="warning" text={strings.request.replaced} />{/if}
@@ -42,10 +42,10 @@
     {/if}
   </Scroller>
   <Answers {queue} bind:review />
-</main>
+</div>
 
 <style>
-  main {
+  div {
     display: flex;
     flex: 1;
     flex-direction: column;

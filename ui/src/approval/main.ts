@@ -1,9 +1,12 @@
 import { mount } from 'svelte';
-import { connect } from '../api/host';
+import { approvalLine, dismiss, watch } from '../api/window';
 import '../theme.css';
 import Page from './Page.svelte';
 import { Queue } from './queue.svelte';
 
-const host = connect();
-document.documentElement.dataset.surface = host.surface;
-mount(Page, { target: document.body, props: { queue: new Queue(host) } });
+const queue = new Queue(approvalLine, dismiss);
+void watch('approval')(
+  () => queue.refresh(),
+  (id) => queue.raise(id),
+);
+mount(Page, { target: document.body.appendChild(document.createElement('main')), props: { queue } });

@@ -1,12 +1,12 @@
-import type { Approval, Ending, Failure, Overview, Proof, ProofMethods } from '../api/model';
-import { ask, type Host } from '../api/owner';
+import type { Approval, Ending, Failure, Proof, ProofMethods } from '../api/model';
+import { ask, proofMethods, type Line } from '../api/owner';
 import { Review } from './review.svelte';
 
 /** What the page shows. */
 export type View =
-  | { kind: 'loading' | 'empty' | 'no_passphrase' }
+  | { kind: 'loading' | 'empty' }
   | { kind: 'failed'; failure: Failure }
-  | { kind: 'sign_in' | 'locked'; methods: ProofMethods }
+  | { kind: 'locked'; methods: ProofMethods }
   | { kind: 'outcome'; summary: string; ending: Ending }
   | { kind: 'review'; review: Review };
 
@@ -21,23 +21,22 @@ export class Queue {
   /** Counts the times that the page has come into view. */
   raised = $state(0);
 
-  readonly #host: Host;
-  /** In a browser: the passphrase, kept for listing alone. */
-  #listingProof: Proof | null = null;
+  readonly #line: Line;
+  readonly #onEmpty: (() => void) | undefined;
   #wanted: string | null = null;
   #work: Promise<unknown> = Promise.resolve();
   #refreshQueued = false;
 
-  constructor(host: Host) {
-    this.#host = host;
-    void host.watch(
-      () => this.#refresh(),
-      (id) => {
-        this.#wanted = id;
-        this.raised++;
-        this.#refresh();
-      },
-    );
+  constructor(line: Line, onEmpty?: () => void) {
+    this.#line = line;
+    this.#onEmpty = onEmpty;
+  }
+
+  /** Says that the page has come into view, perhaps for one request. */
+  raise(id: string | null): void {
+    this.#wanted = id;
+    this.raised++;
+    this.refresh();
   }
 
   /** Turns to another request. */
@@ -53,7 +52,7 @@ export class Queue {
     if (proof === undefined) return;
     const request = { call: 'approve', id: review.approval.id, consent: review.consent(keepAsDraft) } as const;
     await this.#answer(review, async () => {
-      const { value: ending, failure } = await ask(this.#host, request, proof);
+      const { value: ending, failure } = await ask(this.#line, request, proof);
       if (ending && ending.status !== 'done' && ending.status !== 'running') this.#report(review, ending);
       return failure;
     });
@@ -62,28 +61,19 @@ export class Queue {
   /** Refuses the request, with the note if there is one. */
   async refuse(review: Review): Promise<void> {
     const request = { call: 'deny', id: review.approval.id, note: review.note?.trim() || null } as const;
-    await this.#answer(review, async () => (await ask(this.#host, request)).failure);
+    await this.#answer(review, async () => (await ask(this.#line, request)).failure);
   }
 
   /** Moves on from an outcome that the owner has read. */
   acknowledge(): void {
     this.view = { kind: 'loading' };
-    this.#refresh();
-  }
-
-  /** Lets a browser list requests. */
-  async signIn(proof: Proof | null): Promise<Failure | undefined> {
-    const { failure } = await ask(this.#host, { call: 'approvals' }, proof);
-    if (failure?.error === 'proof_required') return failure;
-    this.#listingProof = proof;
-    this.#refresh();
-    return undefined;
+    this.refresh();
   }
 
   /** Lifts the lock. */
   async unlock(proof: Proof | null): Promise<Failure | undefined> {
-    const { failure } = await ask(this.#host, { call: 'unlock' }, proof);
-    this.#refresh();
+    const { failure } = await ask(this.#line, { call: 'unlock' }, proof);
+    this.refresh();
     return failure;
   }
 
@@ -94,7 +84,8 @@ export class Queue {
     return done;
   }
 
-  #refresh(): void {
+  /** Lists the requests again. */
+  refresh(): void {
     if (this.#refreshQueued) return;
     this.#refreshQueued = true;
     void this.#inTurn(async () => {
@@ -125,17 +116,13 @@ export class Queue {
 
   /** Fetches the requests, and returns what to show if there are none. */
   async #load(): Promise<View> {
-    const { value: overview, failure } = await ask(this.#host, { call: 'overview' });
+    const { value: overview, failure } = await ask(this.#line, { call: 'overview' });
     if (failure) return this.#without({ kind: 'failed', failure });
-    const methods = this.#methods(overview);
+    const methods = proofMethods(this.#line, overview);
     const idle: View = overview.locked ? { kind: 'locked', methods } : { kind: 'empty' };
 
-    if (this.#host.surface === 'browser' && !methods.waived && !this.#listingProof) {
-      return this.#without(methods.passphrase ? { kind: 'sign_in', methods } : { kind: 'no_passphrase' });
-    }
     if (overview.waiting === 0) return this.#without(idle);
-    const listing = await ask(this.#host, { call: 'approvals' }, this.#listingProof);
-    if (listing.failure?.error === 'proof_required') this.#listingProof = null;
+    const listing = await ask(this.#line, { call: 'approvals' });
     if (listing.failure) return this.#without(overview.locked ? idle : { kind: 'failed', failure: listing.failure });
     this.reviews = listing.value.map((approval) => this.#review(approval, methods));
     return idle;
@@ -146,15 +133,10 @@ export class Queue {
     return view;
   }
 
-  /** A browser may be on another screen than the system's prompt, so it proves presence by passphrase alone. */
-  #methods({ proof }: Overview): ProofMethods {
-    return { ...proof, system: proof.system && this.#host.surface === 'window' };
-  }
-
   /** The review that is under way, unless the request is new or has changed. */
   #review(approval: Approval, methods: ProofMethods): Review {
     const known = this.reviews.find(({ approval: { id, digest } }) => id === approval.id && digest === approval.digest);
-    return known ?? new Review(approval, methods, approval.needs_proof || this.#host.surface === 'browser');
+    return known ?? new Review(approval, methods, approval.needs_proof || this.#line.surface === 'browser');
   }
 
   #settle(idle: View, answered: boolean): void {
@@ -166,7 +148,7 @@ export class Queue {
     this.#wanted = null;
     if (!next) {
       this.view = idle;
-      if (idle.kind === 'empty') this.#host.dismiss();
+      if (idle.kind === 'empty') this.#onEmpty?.();
     } else if (next !== reading) {
       this.show(next);
       this.replaced = reading !== undefined && !chosen && !answered;

@@ -4,23 +4,33 @@
 
   interface Props extends HTMLButtonAttributes {
     look?: 'plain' | 'primary' | 'danger' | 'quiet';
+    small?: boolean;
     guarded?: boolean;
     /** Like `disabled`, except that the button keeps its place in the tab order, and the focus. */
     asleep?: boolean;
     onpress?: () => void;
   }
 
-  const { look = 'plain', guarded = false, asleep = false, onpress, children, ...rest }: Props = $props();
+  const {
+    look = 'plain',
+    small = false,
+    guarded = false,
+    asleep = false,
+    onpress,
+    children,
+    ...rest
+  }: Props = $props();
 </script>
 
 <button
   type="button"
-  class={look}
+  class={[look, { compact: small }]}
   aria-disabled={asleep}
   onkeydown={(event) => {
     if (guarded && event.key === 'Enter') event.preventDefault();
   }}
   onclick={(event) => {
+    if (asleep) event.preventDefault();
     // The second half of a double click would land on whatever the first half brought up.
     if (!asleep && (look === 'quiet' || event.detail < 2)) onpress?.();
   }}
@@ -32,6 +42,7 @@
 <style>
   button {
     display: inline-flex;
+    flex: none;
     align-items: center;
     justify-content: center;
     gap: 5px;
@@ -56,6 +67,13 @@
 
   .danger {
     background: var(--danger);
+  }
+
+  .compact {
+    min-width: 0;
+    min-height: 28px;
+    padding: 0 11px;
+    border-radius: 7px;
   }
 
   .quiet {

@@ -1,6 +1,5 @@
 <!-- @component A page that goes no further without proof of presence. It approves nothing, so Return submits it. -->
 <script lang="ts">
-  import { untrack } from 'svelte';
   import type { Failure, Proof, ProofMethods } from '../api/model';
   import Button from './Button.svelte';
   import { Presence } from './presence.svelte';
@@ -15,26 +14,21 @@
 
   const { words, methods, pass }: Props = $props();
 
-  let presence = $state(untrack(() => new Presence(methods, true)));
-  let busy = $state(false);
+  // svelte-ignore state_referenced_locally (what is being typed must outlast a new overview)
+  let presence = $state(new Presence(methods, true));
 
   $effect(() => presence.field?.focus());
 
-  async function submit(event: SubmitEvent) {
+  function onsubmit(event: SubmitEvent) {
     event.preventDefault();
-    const proof = busy ? undefined : presence.take();
-    if (proof === undefined) return;
-    busy = true;
-    const failure = await pass(proof);
-    busy = false;
-    if (failure) presence.reject(failure.message);
+    void presence.offer(pass);
   }
 </script>
 
 <Screen title={words.title} detail={words.detail}>
-  <form onsubmit={submit}>
+  <form {onsubmit}>
     <PresenceField bind:presence />
-    <Button type="submit" look="primary" asleep={busy}>{words.verb}</Button>
+    <Button type="submit" look="primary" asleep={presence.busy}>{words.verb}</Button>
   </form>
 </Screen>
 

@@ -7,16 +7,23 @@
     label: string;
     rowHeight: number;
     row: Snippet<[Item]>;
+    /** How far it is scrolled. */
+    top?: number;
+    /** Called when the last rows come near. */
+    onend?: () => void;
   }
 
-  const { items, label, rowHeight, row }: Props = $props();
+  let { items, label, rowHeight, row, top = $bindable(0), onend }: Props = $props();
 
   const SPARE_ROWS = 12;
 
-  let top = $state(0);
   let height = $state(0);
   const first = $derived(Math.max(0, Math.floor(top / rowHeight) - SPARE_ROWS));
   const shown = $derived(items.slice(first, first + Math.ceil(height / rowHeight) + 2 * SPARE_ROWS));
+
+  $effect(() => {
+    if (first + shown.length >= items.length) onend?.();
+  });
 </script>
 
 <div

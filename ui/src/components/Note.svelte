@@ -5,37 +5,28 @@
 
   interface Props {
     text: string;
-    tone?: 'plain' | 'warning' | 'danger';
+    tone?: 'good' | 'warning' | 'danger';
     icon?: IconName;
     id?: string;
-    role?: 'alert';
+    role?: 'alert' | 'status';
   }
 
-  const { text, tone = 'plain', icon = 'warning', ...rest }: Props = $props();
+  const { text, tone, icon = 'warning', ...rest }: Props = $props();
 </script>
 
-<p class={tone} {...rest}><Icon name={icon} /><Inert {text} /></p>
+<p class={{ muted: !tone }} data-tone={tone} {...rest}><Icon name={icon} /><Inert {text} /></p>
 
 <style>
   p {
     display: flex;
     gap: 6px;
     width: fit-content;
-    color: var(--muted);
     font-size: var(--small);
   }
 
-  .warning,
-  .danger {
+  [data-tone] {
     padding: 2px 8px 2px 6px;
     border-radius: 6px;
-    background: var(--warning-fill);
-    color: var(--warning-text);
     font-weight: 500;
-  }
-
-  .danger {
-    background: var(--danger-fill);
-    color: var(--danger-text);
   }
 </style>

@@ -7,17 +7,17 @@
   const { title, detail, children }: { title: string; detail: string; children?: Snippet } = $props();
 </script>
 
-<main>
+<div class="screen">
   <Logo size={72} />
   <div role="alert">
     <h1>{title}</h1>
     <p class="muted"><Inert text={detail} /></p>
   </div>
   {@render children?.()}
-</main>
+</div>
 
 <style>
-  main {
+  .screen {
     display: grid;
     flex: 1;
     grid-template-columns: minmax(0, 340px);

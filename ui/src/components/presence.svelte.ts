@@ -1,4 +1,4 @@
-import type { Proof, ProofMethods } from '../api/model';
+import type { Failure, Proof, ProofMethods } from '../api/model';
 import { strings } from '../strings';
 
 /** One proof of presence that is being given. */
@@ -7,6 +7,7 @@ export class Presence {
   passphrase = $state('');
   /** Why the last try failed. */
   problem = $state('');
+  busy = $state(false);
   field = $state<HTMLInputElement>();
   readonly hasPassphrase: boolean;
 
@@ -24,6 +25,16 @@ export class Presence {
     if (passphrase) return { passphrase };
     this.reject(strings.proof.missing);
     return undefined;
+  }
+
+  /** Has `pass` try the proof, and shows why it failed if it does. */
+  async offer(pass: (proof: Proof | null) => Promise<Failure | undefined>): Promise<void> {
+    const proof = this.busy ? undefined : this.take();
+    if (proof === undefined) return;
+    this.busy = true;
+    const failure = await pass(proof);
+    this.busy = false;
+    if (failure) this.reject(failure.message);
   }
 
   /** Shows why the proof was not taken, and readies the field for another try. */

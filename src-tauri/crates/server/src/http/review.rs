@@ -3,6 +3,10 @@
 //! The token travels in the URL's fragment, which browsers never send, and comes back in a header, which
 //! another site cannot set. It is no proof of presence: the engine asks for that itself.
 
+mod chores;
+#[cfg(test)]
+mod types;
+
 use std::net::SocketAddr;
 use std::sync::Arc;
 
@@ -22,12 +26,13 @@ use model::{Code, Error, Result, Secret};
 use subtle::ConstantTimeEq;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
+pub use self::chores::{Chore, Site};
 use super::{bearer_token, refuse, unauthorized};
 use crate::Connection;
 use crate::wire::{self, MAX_REQUEST};
 
 static PAGES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../../ui/dist");
-const ENTRY: &str = "approval.html";
+const ENTRY: &str = "main.html";
 const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; \
                               connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
@@ -35,11 +40,11 @@ const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self'; style-src '
 pub struct Review {
     /// The address to open, with the token in its fragment.
     pub url: String,
-    site: Arc<Site>,
+    shared: Arc<Shared>,
     stop: DropGuard,
 }
 
-struct Site {
+struct Shared {
     connection: Connection,
     token: Secret,
 }
@@ -48,7 +53,7 @@ impl Review {
     /// Stops serving, and closes the connection.
     pub async fn close(self) {
         drop(self.stop);
-        self.site.connection.vacate().await;
+        self.shared.connection.vacate().await;
     }
 }
 
@@ -57,17 +62,17 @@ pub async fn serve(connection: Connection, address: SocketAddr) -> Result<Review
     let (listener, address) = super::bind(address).await?;
     let mut token = [0; 32];
     getrandom::fill(&mut token).map_err(Error::internal)?;
-    let site = Arc::new(Site { connection, token: Secret::new(hex::encode(token)) });
+    let shared = Arc::new(Shared { connection, token: Secret::new(hex::encode(token)) });
     let router = Router::new()
         .route("/owner", post(owner))
         .fallback(get(page))
         .layer(map_response(harden))
-        .with_state(Arc::clone(&site));
+        .with_state(Arc::clone(&shared));
     let stop = CancellationToken::new();
     tokio::spawn(super::run(listener, router, stop.clone()));
     Ok(Review {
-        url: format!("http://{address}/#{}", site.token.expose()),
-        site,
+        url: format!("http://{address}/#{}", shared.token.expose()),
+        shared,
         stop: stop.drop_guard(),
     })
 }
@@ -89,8 +94,8 @@ async fn page(uri: Uri) -> Response {
     ([(CONTENT_TYPE, media_type.as_ref())], file.contents()).into_response()
 }
 
-async fn owner(State(site): State<Arc<Site>>, request: Request) -> Response {
-    let expected = site.token.expose().as_bytes();
+async fn owner(State(shared): State<Arc<Shared>>, request: Request) -> Response {
+    let expected = shared.token.expose().as_bytes();
     if !bearer_token(request.headers()).is_some_and(|token| token.as_bytes().ct_eq(expected).into())
     {
         return unauthorized(
@@ -103,7 +108,7 @@ async fn owner(State(site): State<Arc<Site>>, request: Request) -> Response {
     let Ok(call) = serde_json::from_slice(&body) else {
         return refuse(StatusCode::BAD_REQUEST, wire::malformed());
     };
-    match site.connection.owner_in_browser(call).await {
+    match shared.connection.owner_in_browser(call).await {
         Ok(value) => Json(value).into_response(),
         Err(error) => refuse(status(error.code), error),
     }

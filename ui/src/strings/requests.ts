@@ -1,8 +1,6 @@
-// Every word that the pages say themselves. Summaries, reasons and errors come from the engine.
-import type { Action, Status } from './api/model';
-
-const number = new Intl.NumberFormat('en');
-const count = (n: number, one: string, many: string) => `${number.format(n)} ${n === 1 ? one : many}`;
+// The words of a waiting request, and of proving presence.
+import type { Action, Status } from '../api/model';
+import { count, number } from '../format';
 
 const actions: Record<Action, string> = {
   read: 'read mail',
@@ -25,7 +23,7 @@ const outcomes: Partial<Record<Status, string>> = {
   cancelled: 'The request was withdrawn',
 };
 
-export const strings = {
+export const requests = {
   app: 'Drawbridge',
   request: {
     asker: 'Asked by',
@@ -36,8 +34,7 @@ export const strings = {
     irreversible: 'This cannot be undone.',
     more: 'More below',
     replaced: 'The request that you were reading has expired, been withdrawn or been answered. This is another one.',
-    timeLeft: (seconds: number) =>
-      `Expires in ${seconds < 60 ? `${seconds} s` : seconds < 7200 ? `${Math.round(seconds / 60)} min` : `${Math.round(seconds / 3600)} h`}`,
+    timeLeft: (span: string) => `Expires in ${span}`,
   },
   queue: {
     label: 'Waiting requests',
@@ -87,13 +84,15 @@ export const strings = {
   },
   hidden: {
     title: 'Characters that cannot be seen, or that change how text is laid out',
-    more: (n: number) => `+${number.format(n)}`,
+    more: (n: number) => `+${number(n)}`,
   },
   proof: {
     passphrase: 'Passphrase',
     missing: 'Enter your passphrase first.',
     system: 'Your system will ask you to confirm that it is you.',
     usePassphrase: 'Use passphrase',
+    title: 'Confirm that it is you',
+    verb: 'Confirm',
   },
   outcome: {
     title: (status: Status) => outcomes[status] ?? 'It was not done',
@@ -105,11 +104,10 @@ export const strings = {
     verb: 'Unlock',
   },
   browser: {
-    title: 'Review waiting requests',
-    detail: 'Requests show your mail, so this page needs your Drawbridge passphrase.',
-    verb: 'Show Requests',
-    noPassphrase:
-      'This page needs a passphrase, and none is set. Answer requests in the app, or with “drawbridge approvals”.',
+    title: 'Welcome back',
+    detail: 'These pages show your mail, so they need your Drawbridge passphrase.',
+    verb: 'Continue',
+    noPassphrase: 'These pages need a passphrase, and none is set. Set one in the app, under Settings.',
     unreachable: 'Drawbridge is not answering. Run “drawbridge ui” again, and open the address that it prints.',
     refused: 'This address is no longer valid. Open the whole address that “drawbridge ui” prints.',
   },

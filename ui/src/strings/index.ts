@@ -1,0 +1,7 @@
+// Every word that the pages say themselves. Summaries, reasons and errors come from the engine.
+import { pages } from './pages';
+import { policy } from './policy';
+import { requests } from './requests';
+import { wizard } from './wizard';
+
+export const strings = { ...requests, ...pages, policy, wizard };
