@@ -18,7 +18,12 @@ fn link(chain: &Hash, digest: &Hash) -> Hash {
 
 impl Journal {
     /// The matching rows, newest first: those with an id below `before` that hold all the `words`.
-    pub fn activity(&self, filter: &ActivityFilter, words: &[String], before: Option<i64>) -> Result<Vec<Activity>> {
+    pub fn activity(
+        &self,
+        filter: &ActivityFilter,
+        words: &[String],
+        before: Option<i64>,
+    ) -> Result<Vec<Activity>> {
         let sql = "SELECT id, row FROM audit WHERE id < ?7 AND row NOT NULL AND time >= coalesce(?1, 0)
                    AND NOT EXISTS (SELECT * FROM json_each(?8) WHERE instr(lower(row), lower(value)) = 0)
                    AND (?2 IS NULL OR client = ?2) AND (?3 IS NULL OR row ->> 'account' = ?3)
@@ -26,7 +31,16 @@ impl Journal {
                    ORDER BY id DESC LIMIT coalesce(?6, 100)";
         let status = filter.status.as_ref().map(to_json).transpose()?;
         let ActivityFilter { since, client, account, tool, limit, .. } = filter;
-        let parameters = (since, client, account, tool, status, limit, before.unwrap_or(i64::MAX), to_json(&words)?);
+        let parameters = (
+            since,
+            client,
+            account,
+            tool,
+            status,
+            limit,
+            before.unwrap_or(i64::MAX),
+            to_json(&words)?,
+        );
         self.read(|connection| {
             let mut statement = connection.prepare_cached(sql)?;
             let rows = statement

@@ -71,7 +71,8 @@ impl Writer<'_> {
 }
 
 fn attempt(connection: &Connection, content: &str, since: i64) -> Stored<Option<Attempt>> {
-    let sql = "SELECT operation, accepted FROM sends WHERE content = ? AND time > ? ORDER BY time DESC";
+    let sql =
+        "SELECT operation, accepted FROM sends WHERE content = ? AND time > ? ORDER BY time DESC";
     let attempt = |row: &Row<'_>| Ok(Attempt { operation: row.get(0)?, accepted: row.get(1)? });
     Ok(connection.prepare_cached(sql)?.query_row((content, since), attempt).optional()?)
 }

@@ -133,7 +133,8 @@ impl Edit<'_> {
     ) -> Result<Option<MessageId>> {
         // A quick poll may have brought the real one in already.
         let sql = "SELECT slot FROM recipients WHERE recipient_key = ? AND message_key = ?";
-        let keys = (arrival.recipient_keys.first().map(|key| *key as i64), arrival.message_key as i64);
+        let keys =
+            (arrival.recipient_keys.first().map(|key| *key as i64), arrival.message_key as i64);
         let filed = self.transaction.query_row(sql, keys, |row| row.get(0)).optional();
         if let Some(slot) = filed.map_err(Fault::from)? {
             return Ok(Some(self.entry(slot)).filter(|entry| entry.exists()).map(Entry::id));

@@ -1,0 +1,106 @@
+//! Indexing in the background: text that a deeper mirror lacks, and the text inside attachments.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use bridge::Part;
+use mail::extract::{Extracted, Kind};
+use model::Result;
+use store::mirror::{Entry, Slot};
+
+use super::{Account, decode};
+use crate::extractor::Extractor;
+
+const MOST_MESSAGES: usize = 500;
+/// Files are held in memory from the fetch until they are read.
+const MOST_FILE_BYTES: u64 = 4 << 20;
+
+impl Account {
+    /// Stores more of the newest messages that are kept less deeply than the mirror is. Says whether there were any.
+    pub(super) async fn deepen(&self, passed_over: &mut HashSet<Slot>) -> Result<bool> {
+        let slots = self.newest(passed_over, |entry| entry.kept < self.mirror.depth());
+        let (part, mut arrivals) = (self.part(), Vec::new());
+        let mut prepare = |slot, message: bridge::Fetched| {
+            let (head, body) = decode(&message.bytes, part);
+            arrivals.push((slot, self.arrival(&message, &head, body.as_ref())));
+        };
+        passed_over.extend(self.fetch_once(&slots, part, &mut prepare).await?);
+        if !arrivals.is_empty() {
+            self.edit(|edit| {
+                arrivals.into_iter().try_for_each(|(slot, arrival)| edit.deepen(slot, &arrival?))
+            })?;
+        }
+        Ok(!slots.is_empty())
+    }
+
+    /// Indexes the files of the newest messages that wait for that. Says whether there were any.
+    pub(super) async fn index_files(&self, passed_over: &mut HashSet<Slot>) -> Result<bool> {
+        let mut extractor = Extractor::new(&self.extractor);
+        let (mut done, mut has_worked) = (Vec::new(), false);
+        let mut waiting = self.newest(passed_over, |entry| entry.files_pending);
+        // New mail and a look that is due come before the rest.
+        while !waiting.is_empty() && !(has_worked && self.is_called_away()) {
+            has_worked = true;
+            let slots: Vec<Slot> = waiting.drain(..self.fitting(&waiting)).collect();
+            let mut messages = Vec::new();
+            let mut keep =
+                |slot, message: bridge::Fetched| messages.push((slot, mail::files(&message.bytes)));
+            passed_over.extend(self.fetch_once(&slots, Part::Whole, &mut keep).await?);
+            for (slot, files) in messages {
+                let mut texts = Vec::new();
+                for file in files {
+                    let holds_text =
+                        mail::extract::kind(&file.name, &file.media_type) == Kind::Text;
+                    let extracted = if holds_text {
+                        extractor.extract(&file).await?
+                    } else {
+                        Extracted::Unsupported
+                    };
+                    texts.push(match extracted {
+                        Extracted::Text(mut text) => {
+                            mail::mask::text(&mut text);
+                            Some(text)
+                        }
+                        _ => None,
+                    });
+                }
+                done.push((slot, texts));
+            }
+            self.edit(|edit| {
+                done.drain(..).try_for_each(|(slot, texts)| edit.store_file_texts(slot, &texts))
+            })?;
+        }
+        Ok(has_worked)
+    }
+
+    fn newest(&self, passed_over: &HashSet<Slot>, is_wanted: impl Fn(&Entry) -> bool) -> Vec<Slot> {
+        let catalog = self.mirror.catalog();
+        let wanted = catalog.entries().filter(|(slot, entry)| {
+            is_wanted(entry)
+                && entry.exists()
+                && !entry.is_expected()
+                && !passed_over.contains(slot)
+        });
+        let mut wanted: Vec<_> = wanted.map(|(slot, entry)| (Reverse(entry.date), slot)).collect();
+        wanted.sort_unstable();
+        wanted.truncate(MOST_MESSAGES);
+        // Neighbours then share a mailbox, which is costly to open.
+        wanted.sort_by_key(|(_, slot)| catalog.location(catalog.entry(*slot)));
+        wanted.into_iter().map(|(_, slot)| slot).collect()
+    }
+
+    /// How many of the first messages fit in memory together; at least one.
+    fn fitting(&self, slots: &[Slot]) -> usize {
+        let (catalog, mut bytes) = (self.mirror.catalog(), 0);
+        let fits = |slot: &&Slot| {
+            bytes += u64::from(catalog.entry(**slot).size);
+            bytes <= MOST_FILE_BYTES
+        };
+        slots.iter().take_while(fits).count().max(1)
+    }
+
+    fn is_called_away(&self) -> bool {
+        let wanted = self.wanted.lock();
+        wanted.sweep || wanted.inbox
+    }
+}

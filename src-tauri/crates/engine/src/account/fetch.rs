@@ -1,0 +1,121 @@
+//! Fetching known messages, on connections that neither sync nor a write holds up.
+
+use std::collections::BTreeMap;
+
+use bridge::{Fetched, Imap, Part};
+use model::{Code, Result};
+use store::mirror::{MailboxId, Slot};
+
+use super::Account;
+use super::line::renumbered;
+
+impl Account {
+    /// Hands `each` those of the messages that can still be had, in any order.
+    pub async fn fetch(
+        &self,
+        slots: &[Slot],
+        part: Part,
+        mut each: impl FnMut(Slot, Fetched) + Send,
+    ) -> Result<()> {
+        let mut missing = self.fetch_once(slots, part, &mut each).await?;
+        // They have moved since the last look, or Bridge has renumbered them.
+        if !missing.is_empty() {
+            self.catch_up().await;
+            missing = self.fetch_once(&missing, part, &mut each).await?;
+        }
+        let catalog = self.mirror.catalog();
+        if catalog.is_resyncing() && missing.iter().any(|slot| catalog.entry(*slot).exists()) {
+            return Err(renumbered());
+        }
+        Ok(())
+    }
+
+    /// The bytes of one message, if it can still be had.
+    pub async fn fetch_raw(&self, slot: Slot) -> Result<Option<Vec<u8>>> {
+        let mut raw = None;
+        self.fetch(&[slot], Part::Whole, |_, message| raw = Some(message.bytes)).await?;
+        Ok(raw)
+    }
+
+    /// Looks for each message only where the mirror has it, and returns those that were not there.
+    pub(super) async fn fetch_once(
+        &self,
+        slots: &[Slot],
+        part: Part,
+        each: &mut (impl FnMut(Slot, Fetched) + Send),
+    ) -> Result<Vec<Slot>> {
+        let mut missing = Vec::new();
+        let mut mailboxes: BTreeMap<MailboxId, BTreeMap<u32, Slot>> = BTreeMap::new();
+        for &slot in slots {
+            let catalog = self.mirror.catalog();
+            if let Some((mailbox, uid)) = catalog.handle(catalog.entry(slot)) {
+                mailboxes.entry(mailbox).or_default().insert(uid, slot);
+            } else if let Some(bytes) = self.mirror.expected(slot)? {
+                each(slot, Fetched { bytes, ..Fetched::default() });
+            } else {
+                missing.push(slot);
+            }
+        }
+        if mailboxes.is_empty() {
+            return Ok(missing);
+        }
+        let _turn = self.reader_turns.acquire().await.map_err(model::Error::internal)?;
+        let idle = self.readers.lock().pop();
+        let mut imap = self.revive(idle).await?;
+        for (mailbox, mut wanted) in mailboxes {
+            if self.enter(&mut imap, mailbox).await? {
+                let uids: Vec<u32> = wanted.keys().copied().collect();
+                let hand_over = |message: Fetched| {
+                    if let Some(slot) = wanted.remove(&message.uid) {
+                        each(slot, message);
+                    }
+                };
+                fetch_leniently(&mut imap, &uids, part, hand_over).await?;
+            }
+            missing.extend(wanted.into_values());
+        }
+        self.readers.lock().push(imap);
+        Ok(missing)
+    }
+
+    /// Opens a mailbox for reading, and says whether the mirror's UIDs hold in it.
+    async fn enter(&self, imap: &mut Imap, mailbox: MailboxId) -> Result<bool> {
+        let known = self.mirror.catalog().mailbox(mailbox).clone();
+        if imap.selected() == Some((&known.name, known.uid_validity)) {
+            return Ok(true);
+        }
+        match imap.examine(&known.name).await {
+            Err(error) if error.code == Code::NotFound => Ok(false),
+            opened => Ok(opened?.uid_validity == known.uid_validity),
+        }
+    }
+}
+
+/// One message that Bridge cannot read fails a whole FETCH. Returns the UIDs of such messages.
+pub async fn fetch_leniently(
+    imap: &mut Imap,
+    uids: &[u32],
+    part: Part,
+    mut each: impl FnMut(Fetched) + Send,
+) -> Result<Vec<u32>> {
+    let (mut arrived, mut refused) = (Vec::new(), Vec::new());
+    let together = imap.fetch(uids, part, |message| {
+        arrived.push(message.uid);
+        each(message);
+    });
+    if is_refusal(together.await)? {
+        for &uid in uids.iter().filter(|uid| !arrived.contains(uid)) {
+            if is_refusal(imap.fetch(&[uid], part, &mut each).await)? {
+                refused.push(uid);
+            }
+        }
+    }
+    Ok(refused)
+}
+
+fn is_refusal(outcome: Result<()>) -> Result<bool> {
+    match outcome {
+        Err(error) if error.code == Code::BridgeRefused => Ok(true),
+        other => other.map(|()| false),
+    }
+}

@@ -1,0 +1,157 @@
+//! An operation's entries in the journal, from its first to its last.
+
+use model::owner::Activity;
+use model::plan::{Plan, Work};
+use model::{Address, Caller, Result, Status};
+use serde_json::Map;
+use store::journal::{Operation, Paper};
+
+use crate::Event;
+use crate::home::Home;
+use crate::object::{Object, json};
+use crate::stamp;
+
+/// An operation that has not been saved yet.
+pub fn new(caller: &Caller, plan: &Plan, request: &str, fingerprint: String) -> Result<Operation> {
+    let now = stamp::now();
+    Ok(Operation {
+        id: format!("op_{}", stamp::random::<6>()?),
+        caller: caller.clone(),
+        account: plan.account.clone(),
+        tool: plan.tool.clone(),
+        status: Status::ApprovalPending,
+        created: now,
+        expires: now,
+        started: None,
+        changed: now,
+        request: request.to_owned(),
+        fingerprint,
+        sends: 0,
+        discarded: 0,
+        approved_by: None,
+        result: Map::new(),
+    })
+}
+
+/// The audit row of an operation as it stands, with nothing of its plan.
+pub fn row(operation: &Operation) -> Activity {
+    Activity {
+        account: operation.account.clone(),
+        operation: Some(operation.id.clone()),
+        approved_by: operation.approved_by.clone(),
+        ..Activity::new(&operation.caller, &operation.tool, operation.status)
+    }
+}
+
+/// The audit row that opens an operation: its messages, its recipients, and each body's hash and length.
+pub fn opening_row(operation: &Operation, plan: &Plan, call: Activity) -> Activity {
+    let mail = |mail: &model::plan::Outgoing| {
+        Object::new()
+            .with("from", &*mail.letter.from.email)
+            .with("recipients", mail.letter.recipients().map(Address::key).collect::<Vec<_>>())
+            .with("sha256", stamp::hash(&mail.raw))
+            .with("bytes", mail.raw.len())
+    };
+    let changed = plan.work.targets().into_iter().map(|target| target.id);
+    let messages: std::collections::BTreeSet<_> =
+        changed.chain(plan.sources.messages.iter().copied()).collect();
+    let detail = Object::new()
+        .with("summary", super::describe::summary(plan).0)
+        .with("mails", plan.work.mails().into_iter().map(mail).collect::<Vec<_>>());
+    let Activity { verdict, rule, micros, .. } = call;
+    Activity {
+        verdict,
+        rule,
+        micros,
+        messages: messages.iter().map(ToString::to_string).collect(),
+        detail: detail.0,
+        ..row(operation)
+    }
+}
+
+/// Ends an operation. `result` is what the agent is told, and `row` may say more than the operation does.
+pub fn conclude(
+    home: &Home,
+    mut operation: Operation,
+    status: Status,
+    result: Object,
+    row: Activity,
+) -> Result<()> {
+    (operation.status, operation.changed) = (status, stamp::now());
+    operation.result.extend(result.0);
+    // Counts and codes only: the rest may name mailboxes or quote the owner.
+    let counts = operation
+        .result
+        .iter()
+        .filter(|(name, value)| value.is_number() || value.is_boolean() || *name == "error");
+    let detail = counts.map(|(name, value)| (name.clone(), value.clone())).collect();
+    let committed = home
+        .audit
+        .commit(Some(Activity { status, detail, time: operation.changed, ..row }), |writer| {
+            writer.save(&operation)
+        });
+    home.gate.changes.send_replace(());
+    committed
+}
+
+/// Ends an operation that never ran.
+pub fn abandon(
+    home: &Home,
+    mut operation: Operation,
+    status: Status,
+    result: Object,
+) -> Result<()> {
+    (operation.sends, operation.discarded) = (0, 0);
+    let row = row(&operation);
+    conclude(home, operation, status, result, row)
+}
+
+/// Corrects a send whose outcome was unknown, now that its mail has been found in Sent.
+pub fn revise(home: &Home, mut operation: Operation) -> Result<()> {
+    operation.result.remove("message");
+    let row = row(&operation);
+    conclude(home, operation, Status::Done, Object::new().with("found_in_sent", true), row)
+}
+
+/// Takes up the requests that still wait, and ends those that ran when the host last stopped.
+pub fn recover(home: &Home) -> Result<()> {
+    for operation in home.journal.open_operations()? {
+        if operation.status == Status::ApprovalPending {
+            home.gate.waiting.lock().push(operation);
+            continue;
+        }
+        let plan: Option<Plan> = home.journal.paper(&operation.id, Paper::Plan)?;
+        let mut accepted = Vec::new();
+        for mail in plan.iter().flat_map(|plan| plan.work.mails()) {
+            let attempt = home
+                .journal
+                .attempt(&mail.content, 0)?
+                .filter(|attempt| attempt.operation == operation.id);
+            accepted.push(attempt.map(|attempt| attempt.accepted));
+        }
+        let is_send = plan.is_some_and(|plan| matches!(plan.work, Work::Send(_)));
+        let (status, message) = if accepted.contains(&Some(false)) {
+            (
+                Status::DeliveryUnknown,
+                "Drawbridge stopped while the mail was handed over. Do not send it again; mail_reconcile looks for it in Sent.",
+            )
+        } else if is_send && !accepted.contains(&None) {
+            (Status::Done, "")
+        } else if is_send && !accepted.contains(&Some(true)) {
+            (Status::Failed, "Drawbridge stopped before the mail left; send it again.")
+        } else {
+            (
+                Status::Partial,
+                "Drawbridge stopped half-way. Ask again for the rest, or take it back with operations_undo.",
+            )
+        };
+        let sends = if is_send { accepted.iter().flatten().count() as u32 } else { 0 };
+        let row = row(&operation);
+        let result = Object::new()
+            .with("message", message)
+            .with("error", (status != Status::Done).then(|| json(model::Code::HostUnreachable)));
+        conclude(home, Operation { sends, ..operation }, status, result, row)?;
+    }
+    home.announce(Event::Approvals);
+    Ok(())
+}

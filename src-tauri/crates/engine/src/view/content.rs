@@ -1,0 +1,199 @@
+//! The one place where mail's text leaves an account. What comes out is masked, or marks the call as revealing.
+
+use std::collections::HashMap;
+
+use bridge::Part;
+use mail::extract::Extracted;
+use model::approval::MessageRow;
+use model::{Body, Code, Document, Error, File, Head, MessageId, Result};
+use store::mirror::Slot;
+
+use super::View;
+use crate::account::decode;
+use crate::extractor::Extractor;
+
+impl View<'_> {
+    /// The headers of these messages, without those that have gone.
+    pub async fn heads(&mut self, slots: &[Slot]) -> Result<Vec<(Slot, Head)>> {
+        self.take(slots);
+        Ok(self
+            .load(slots, Part::Header)
+            .await?
+            .into_iter()
+            .map(|(slot, document)| (slot, document.head))
+            .collect())
+    }
+
+    /// These messages, without those that have gone. Where policy withholds bodies, their text is empty.
+    pub async fn documents(&mut self, slots: &[Slot]) -> Result<Vec<(Slot, Document)>> {
+        self.take(slots);
+        let mut documents = self.load(slots, Part::Whole).await?;
+        documents.iter_mut().for_each(|(_, document)| self.release(&mut document.body));
+        Ok(documents)
+    }
+
+    /// One message, with its codes and sign-in links if `reveal` is set.
+    pub async fn document(&mut self, slot: Slot, reveal: bool) -> Result<Document> {
+        let id = self.id(slot);
+        let (_, document) =
+            self.documents(&[slot]).await?.pop().ok_or_else(|| MessageId::unknown(id))?;
+        if !(reveal && document.head.masked) {
+            return Ok(document);
+        }
+        self.sources.reveals = true;
+        let mut document = mail::parse(&self.raw(slot).await?);
+        self.release(&mut document.body);
+        Ok(document)
+    }
+
+    /// Every header field, one a line.
+    pub async fn header_lines(&mut self, slot: Slot, reveal: bool) -> Result<String> {
+        let fields = mail::headers(self.source(slot, reveal).await?.as_bytes());
+        Ok(fields.iter().map(|(name, value)| format!("{name}: {value}\n")).collect())
+    }
+
+    /// The raw source.
+    pub async fn source_text(&mut self, slot: Slot, reveal: bool) -> Result<String> {
+        self.check_released(true, true)?;
+        Ok(mail::clean(&self.source(slot, reveal).await?).0)
+    }
+
+    /// The exact bytes of a message, for mail that will carry them on. That reveals any code in them.
+    pub async fn original(&mut self, slot: Slot) -> Result<Vec<u8>> {
+        let raw = self.raw(slot).await?;
+        self.sources.reveals |= mail::mask::holds_secret(&raw);
+        Ok(raw)
+    }
+
+    /// The event that a message invites to, as an answer's file and who gets that.
+    pub async fn invitation_answer(
+        &mut self,
+        slot: Slot,
+        from: &model::Address,
+        answer: mail::compose::Answer,
+    ) -> Result<(File, Option<model::Address>)> {
+        let raw = self.raw(slot).await?;
+        let file = mail::compose::answer_invitation(&raw, from, answer, self.now)?;
+        Ok((file, mail::invitation(&raw).map(|invitation| invitation.organizer)))
+    }
+
+    /// What is inside one file of a message, counted from 0.
+    pub async fn extracted(
+        &mut self,
+        slot: Slot,
+        place: usize,
+        reveal: bool,
+        extractor: &mut Extractor<'_>,
+    ) -> Result<Extracted> {
+        self.check_released(false, true)?;
+        self.take(&[slot]);
+        let indexed = self.account.mirror.file_texts(slot)?.into_iter().nth(place).flatten();
+        let mut extracted = match indexed.filter(|_| !reveal) {
+            Some(text) => Extracted::Text(text),
+            None => match mail::files(&self.raw(slot).await?).get(place) {
+                Some(file) => extractor.extract(file).await?,
+                None => Extracted::Unreadable,
+            },
+        };
+        if let Extracted::Text(text) = &mut extracted {
+            if reveal {
+                self.sources.reveals |= mail::mask::text(&mut text.clone());
+            } else {
+                mail::mask::text(text);
+            }
+            self.home.gate.note_addresses(&self.caller.client, text);
+        }
+        Ok(extracted)
+    }
+
+    /// Fails where policy withholds what is needed.
+    pub fn check_released(&self, bodies: bool, attachments: bool) -> Result<()> {
+        let withheld = match (bodies && !self.sight.bodies, attachments && !self.sight.attachments)
+        {
+            (false, false) => return Ok(()),
+            (true, _) => "the text of messages",
+            (_, true) => "the contents of attachments",
+        };
+        Err(Error::new(
+            Code::Denied,
+            format!(
+                "The owner's policy withholds {withheld}; work from the headers, or ask the owner."
+            ),
+        ))
+    }
+
+    /// These messages as the owner's pages list them. Nothing of this goes to an agent.
+    pub async fn rows_for_owner(
+        &self,
+        ids: impl IntoIterator<Item = MessageId>,
+    ) -> Result<Vec<MessageRow>> {
+        let slots: Vec<Slot> = ids.into_iter().filter_map(|id| self.slot_of(id).ok()).collect();
+        let row = |(slot, Document { head, .. })| MessageRow {
+            from: head.from,
+            subject: head.subject,
+            date: self.catalog().entry(slot).date,
+            mailbox: self.target(slot).location.unwrap_or_default(),
+        };
+        Ok(self.load(&slots, Part::Header).await?.into_iter().map(row).collect())
+    }
+
+    async fn source(&mut self, slot: Slot, reveal: bool) -> Result<String> {
+        Ok(if reveal {
+            String::from_utf8_lossy(&self.original(slot).await?).into_owned()
+        } else {
+            mail::mask::source(&self.raw(slot).await?)
+        })
+    }
+
+    async fn raw(&mut self, slot: Slot) -> Result<Vec<u8>> {
+        self.take(&[slot]);
+        let id = self.id(slot);
+        self.account.fetch_raw(slot).await?.ok_or_else(|| MessageId::unknown(id))
+    }
+
+    fn release(&self, body: &mut Body) {
+        if !self.sight.bodies {
+            (body.text, body.links) = Default::default();
+        }
+        self.home.gate.note_addresses(&self.caller.client, &body.text);
+    }
+
+    /// From the mirror where it has them, and otherwise from Bridge.
+    async fn load(&self, slots: &[Slot], part: Part) -> Result<Vec<(Slot, Document)>> {
+        let mirror = &self.account.mirror;
+        let bodies = if part == Part::Whole {
+            mirror.bodies(slots)?
+        } else {
+            vec![Some(Body::default()); slots.len()]
+        };
+        let stored = mirror
+            .heads(slots)?
+            .into_iter()
+            .zip(bodies)
+            .map(|(head, body)| Some(Document { head: head?, body: body? }));
+        let stored: Vec<_> = slots.iter().copied().zip(stored).collect();
+        let missing: Vec<Slot> = stored
+            .iter()
+            .filter(|(_, document)| document.is_none())
+            .map(|(slot, _)| *slot)
+            .collect();
+        let mut fetched = HashMap::new();
+        if !missing.is_empty() {
+            let keep = |slot, message: bridge::Fetched| {
+                let (head, body) = decode(&message.bytes, part);
+                fetched.insert(slot, Document { head, body: body.unwrap_or_default() });
+            };
+            self.account.fetch(&missing, part, keep).await?;
+        }
+        // A message may have been hidden while it was fetched.
+        let catalog = self.catalog();
+        let visible = stored
+            .into_iter()
+            .filter(|(slot, _)| self.nameable.sees(&catalog, catalog.entry(*slot)));
+        Ok(visible
+            .filter_map(|(slot, document)| {
+                Some((slot, document.or_else(|| fetched.remove(&slot))?))
+            })
+            .collect())
+    }
+}

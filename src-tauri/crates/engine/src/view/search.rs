@@ -1,0 +1,184 @@
+//! Running a query: from the mirror where it can tell, and by fetching where it cannot.
+
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
+use bridge::Part;
+use model::query::{Query, Term};
+use model::{Code, Depth, Error, Result, Role};
+use store::mirror::{Candidate, Fields, Filter, Position, Slot};
+
+use super::View;
+use crate::account::decode;
+use crate::object::counted;
+use crate::stamp;
+
+/// Well inside the time after which clients give up.
+const BUDGET: Duration = Duration::from_secs(15);
+/// How many messages are fetched between two looks at the clock.
+const STRIDE: usize = 200;
+
+/// The messages that match a query, or may.
+pub struct Matches {
+    filter: Filter,
+    candidates: Vec<Candidate>,
+}
+
+/// Some matches, newest first.
+pub struct Found {
+    pub matches: Vec<Candidate>,
+    /// How many there are in all, where that is known.
+    pub total: Option<usize>,
+    /// Where to go on, if there may be more.
+    pub next: Option<Position>,
+}
+
+impl Matches {
+    pub fn slots(&self) -> impl Iterator<Item = Slot> {
+        self.candidates.iter().map(|found| found.slot)
+    }
+
+    pub fn retain(&mut self, is_kept: impl Fn(Slot) -> bool) {
+        self.candidates.retain(|found| is_kept(found.slot));
+    }
+}
+
+impl Found {
+    pub fn slots(&self) -> Vec<Slot> {
+        self.matches.iter().map(|found| found.slot).collect()
+    }
+}
+
+impl View<'_> {
+    /// Applies a query. As in Gmail, Trash and Spam are left out unless it says where to look.
+    pub fn matches(&mut self, query: &Query) -> Result<Matches> {
+        self.note_reading();
+        let mut says_where = false;
+        for term in query.wanted_terms() {
+            says_where |= matches!(term, Term::In(_) | Term::Anywhere);
+            if let Term::In(name) | Term::Label(name) = term {
+                let label = self
+                    .mailbox(name, |role| role == Role::Label && matches!(term, Term::Label(_)));
+                let mailbox = label.or_else(|_| self.mailbox(name, |_| true))?;
+                let role = self.catalog().mailbox(mailbox).role;
+                says_where |= role.is_location();
+                if !matches!(role, Role::All | Role::Starred) {
+                    self.enter(mailbox);
+                }
+            }
+        }
+        let mirror = &self.account.mirror;
+        let filter = mirror.filter(&self.sight, query)?;
+        let catalog = mirror.catalog();
+        let mut candidates = filter.candidates(&catalog, &self.sight);
+        if !says_where {
+            let is_discarded = |found: &mut Candidate| {
+                matches!(catalog.role(catalog.entry(found.slot)), Some(Role::Trash | Role::Spam))
+            };
+            let discarded =
+                candidates.extract_if(.., is_discarded).filter(|found| found.certain).count();
+            let note = format!(
+                "{} in Trash or Spam; add in:anywhere for those.",
+                counted(discarded, "message")
+            );
+            self.notes.set("left_out", (discarded > 0).then_some(note));
+        }
+        let files_wait = || {
+            self.account.is_indexing()
+                && self
+                    .sight
+                    .entries(&catalog)
+                    .any(|(_, entry)| entry.files_pending || entry.kept < Depth::Index)
+        };
+        if filter.looks_in_files && (mirror.depth() < Depth::Index || files_wait()) {
+            self.notes.set("not_searched", "Text inside attachments that are not indexed.");
+        }
+        Ok(Matches { filter, candidates })
+    }
+
+    /// The first `limit` matches after a position.
+    pub async fn first(
+        &mut self,
+        matches: Matches,
+        after: Option<Position>,
+        limit: usize,
+    ) -> Result<Found> {
+        let Matches { filter, mut candidates } = matches;
+        let total = candidates.iter().all(|found| found.certain).then_some(candidates.len());
+        candidates.retain(|found| Some(found.position) > after);
+        if total.is_some() && candidates.len() > limit.saturating_add(1) {
+            candidates.select_nth_unstable_by_key(limit, |found| found.position);
+            candidates.truncate(limit + 1);
+        }
+        candidates.sort_unstable_by_key(|found| found.position);
+
+        let (began, mut matches, mut examined) = (Instant::now(), Vec::new(), 0);
+        let stride = if total.is_some() { candidates.len().max(1) } else { STRIDE };
+        for stride in candidates.chunks(stride) {
+            let confirmed = self.confirm(&filter, stride).await?;
+            matches.extend(
+                stride.iter().filter(|found| found.certain || confirmed.contains(&found.slot)),
+            );
+            examined += stride.len();
+            if matches.len() > limit || began.elapsed() > BUDGET {
+                break;
+            }
+        }
+        let is_exhausted = examined == candidates.len();
+        let total = total.or((is_exhausted && after.is_none()).then_some(matches.len()));
+        let mut next = None;
+        if matches.len() > limit {
+            matches.truncate(limit);
+            next = matches.last().map(|found: &Candidate| found.position);
+        } else if let Some(last) = candidates[..examined].last().filter(|_| !is_exhausted) {
+            self.notes.set("searched_back_to", stamp::date(last.position.0.0));
+            next = Some(last.position);
+        }
+        Ok(Found { matches, total, next })
+    }
+
+    /// Every match, for a change. It fails where any could be missing.
+    pub async fn all(&mut self, query: &Query) -> Result<Vec<Slot>> {
+        self.check_complete()?;
+        let matches = self.matches(query)?;
+        if self.notes.0.contains_key("not_searched") && self.account.mirror.depth() == Depth::Index
+        {
+            return Err(super::syncing());
+        }
+        let found = self.first(matches, None, usize::MAX).await?;
+        if found.next.is_some() {
+            let message = "Without an index, this is too much mail to search at once; narrow the query with in:, after: or before:.";
+            return Err(Error::new(Code::LimitExceeded, message));
+        }
+        Ok(found.slots())
+    }
+
+    /// Those of the uncertain candidates that do match.
+    async fn confirm(
+        &mut self,
+        filter: &Filter,
+        candidates: &[Candidate],
+    ) -> Result<HashSet<Slot>> {
+        let uncertain: Vec<Slot> =
+            candidates.iter().filter(|found| !found.certain).map(|found| found.slot).collect();
+        let (mut confirmed, mut decided) = (HashSet::new(), 0);
+        if uncertain.is_empty() {
+            return Ok(confirmed);
+        }
+        let part = if filter.needs == Depth::Index { Part::Whole } else { Part::Header };
+        let decide = |slot, message: bridge::Fetched| {
+            let (head, body) = decode(&message.bytes, part);
+            decided += 1;
+            if filter.decide(&self.catalog(), slot, &Fields::new(&head, body.as_ref())) {
+                confirmed.insert(slot);
+            }
+        };
+        self.account.fetch(&uncertain, part, decide).await?;
+        self.notes.set(
+            "unreadable",
+            (decided < uncertain.len())
+                .then_some("Some messages could not be fetched, and were not searched."),
+        );
+        Ok(confirmed)
+    }
+}

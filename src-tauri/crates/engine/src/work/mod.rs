@@ -1,0 +1,44 @@
+//! Carrying out a plan. Everything here takes a [`Permit`], which only the gate makes.
+
+mod destroy;
+mod drafts;
+mod filing;
+mod organize;
+mod outcome;
+mod send;
+mod state;
+mod unsubscribe;
+mod writes;
+
+use model::plan::Work;
+use model::{Error, Result};
+
+pub use self::filing::changed;
+pub use self::outcome::Outcome;
+pub use self::send::{REPEAT_SECONDS, no_smtp};
+use crate::gate::Permit;
+
+/// How many messages are changed in one turn on the line. Progress and cancelling go by these.
+const BATCH: usize = 500;
+
+/// Runs the plan as far as it goes.
+pub async fn run(permit: &Permit) -> Outcome {
+    let mut outcome = Outcome::default();
+    for (id, reason) in &permit.plan().skipped {
+        outcome.count(id, Err(reason.clone()));
+    }
+    outcome.stopped = dispatch(permit, &mut outcome).await.err();
+    outcome
+}
+
+async fn dispatch(permit: &Permit, outcome: &mut Outcome) -> Result<()> {
+    match &permit.plan().work {
+        Work::Send(mails) => send::all(permit, mails, outcome).await,
+        Work::SaveDrafts(mails) => drafts::save_all(permit, mails, outcome).await,
+        Work::Organize(reorganization) => organize::run(permit, reorganization, outcome).await,
+        Work::Destroy(targets) => destroy::run(permit, targets, outcome).await,
+        Work::MarkDeleted(targets, on) => destroy::mark(permit, targets, *on, outcome).await,
+        Work::Unsubscribe(lists) => unsubscribe::run(permit, lists, outcome).await,
+        Work::Read(_) | Work::Confirm(_) => Err(Error::internal("this plan changes no mail")),
+    }
+}
