@@ -165,7 +165,7 @@ impl Syncer {
         if let Some(batch) = batch {
             match line.take_in(batch.mailbox, &batch.uids).await {
                 Err(error) if matches!(error.code, Code::NotFound | Code::Syncing) => {
-                    drop(account.hurry())
+                    _ = account.hurry()
                 }
                 reached => {
                     let reached = reached?;

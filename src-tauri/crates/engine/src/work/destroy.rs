@@ -151,7 +151,7 @@ async fn locate(
             Some((mailbox, mirror.catalog().entry(slot).uid_in(mailbox)?, slot))
         }) {
             Some((mailbox, uid, slot)) => {
-                drop(groups.entry(mailbox).or_default().insert(uid, slot))
+                _ = groups.entry(mailbox).or_default().insert(uid, slot)
             }
             None => outcome.count(target.id, Err(changed())),
         }

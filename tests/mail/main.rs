@@ -1,0 +1,7 @@
+//! The engine through its two doors, tool calls and the owner API, against the simulator.
+#![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
+
+mod support;
+
+mod catalogue;
+mod spine;
