@@ -100,12 +100,7 @@ fn run(arguments: &Arguments) -> Result<()> {
     let engine = engine::Options { home: home.clone(), extractor, demo: None };
     let options = HostOptions { engine, http: None, agent_socket: None };
     let started: Result<_> = async_runtime::block_on(async {
-        let (host, simulator) = if arguments.demo {
-            demo::start(options).await.map(|(host, simulator)| (host, Some(simulator)))?
-        } else {
-            server::log::init(&home);
-            (Host::start(options).await?, None)
-        };
+        let (host, simulator) = demo::start_if(arguments.demo, options).await?;
         Ok((host, simulator, instance::listen(&home)?))
     });
     match started {

@@ -124,7 +124,7 @@ export class App {
   }
 
   #bus(destination, path, ...call) {
-    return this.screen.run("dbus-send", "--session", "--print-reply", `--dest=${destination}`, path, ...call);
+    return this.screen.run("dbus-send", "--session", "--print-reply", "--reply-timeout=2000", `--dest=${destination}`, path, ...call);
   }
 
   #layout(name) {
@@ -134,9 +134,8 @@ export class App {
   /** The app's name on the bus, once its menu is filled, and so its host is running. */
   async #findTray() {
     const names = await this.#bus("org.freedesktop.DBus", "/", "org.freedesktop.DBus.ListNames");
-    for (const [name] of names.matchAll(/:1\.\d+/g)) {
-      if ((await this.#layout(name).catch(() => "")).includes("Quit")) return name;
-    }
+    const check = async ([name]) => ((await this.#layout(name)).includes("Quit") ? name : Promise.reject());
+    return Promise.any([...names.matchAll(/:1\.\d+/g)].map(check)).catch(() => undefined);
   }
 
   async #menuItems() {

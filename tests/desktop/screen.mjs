@@ -85,9 +85,18 @@ export class Screen {
     return this.run("xdotool", "search", "--onlyvisible", "--name", `^${title}$`).catch(() => undefined);
   }
 
+  /** Gives a window the keyboard, as soon as it takes it. */
+  activate(title) {
+    return until(async () => {
+      await this.run("xdotool", "search", "--onlyvisible", "--name", `^${title}$`, "windowactivate").catch(() => {});
+      return (await this.focusedTitle()) === title;
+    });
+  }
+
   /** Closes a window as its owner would. */
   async closeWindow(title) {
-    await this.run("xdotool", "windowactivate", "--sync", await this.window(title), "key", "alt+F4");
+    await this.activate(title);
+    await this.run("xdotool", "key", "alt+F4");
     await until(async () => !(await this.window(title)));
   }
 

@@ -47,7 +47,7 @@ async function approve(verb = "Send") {
 const filed = (mailbox, subject) => until(async () => (await mailIn(await loginOf(site), mailbox)).find((mail) => mail.subject === subject));
 
 async function keepsTheKeyboard(open) {
-  await screen.run("xdotool", "windowactivate", "--sync", await until(() => screen.window("Editor")));
+  await screen.activate("Editor");
   const result = await open();
   editor.output = "";
   await keys("Escape");
@@ -121,7 +121,7 @@ test("Send sleeps for a second, Return never approves, and Escape refuses", asyn
   const { answer } = await ask("Too early");
   assert.ok((await app.evaluate(() => window.slept)) > 990);
 
-  await screen.run("xdotool", "windowactivate", "--sync", await screen.window(TITLE.approval));
+  await screen.activate(TITLE.approval);
   for (const selector of ["[type=password]", "footer .primary", "footer .buttons > :nth-child(2)"]) {
     await app.evaluate((one) => {
       document.querySelector(one).focus();

@@ -29,7 +29,7 @@ const WELCOME: Duration = Duration::from_secs(5);
 /// Each request finds the host anew, so a connection outlives any one host. Where there is none, this
 /// process becomes a temporary host, which serves other commands too and makes way for a lasting one.
 pub struct Connection {
-    options: HostOptions,
+    pub(crate) options: HostOptions,
     temporary: Mutex<Option<Host>>,
 }
 

@@ -22,10 +22,17 @@ pub fn default_home() -> Result<PathBuf> {
     Ok(folder.into())
 }
 
-/// Starts the log and a host whose mail is indexed, and in which the client `demo` is paired.
-///
-/// The mailbox lasts as long as the simulator is kept.
-pub async fn start(mut options: HostOptions) -> Result<(Host, Simulator)> {
+/// Starts the log and a host: the demo's if `demo` is set, whose mailbox lasts as long as the simulator is kept.
+pub async fn start_if(demo: bool, options: HostOptions) -> Result<(Host, Option<Simulator>)> {
+    if demo {
+        return start(options).await.map(|(host, simulator)| (host, Some(simulator)));
+    }
+    crate::log::init(&options.engine.home);
+    Ok((Host::start(options).await?, None))
+}
+
+/// Starts a host whose mail is indexed, and in which the client `demo` is paired.
+async fn start(mut options: HostOptions) -> Result<(Host, Simulator)> {
     let home = options.engine.home.clone();
     clear(&home)?;
     crate::log::init(&home);

@@ -8,7 +8,7 @@ use clap::Args;
 use model::owner::{self, Overview, Request};
 use model::{Error, Result};
 use serde_json::json;
-use server::{Host, HostOptions, Surface, engine, review};
+use server::{Host, HostOptions, Surface, demo, engine, review};
 
 use crate::options::{self, Options};
 use crate::owner::Owner;
@@ -22,18 +22,25 @@ pub struct Serve {
     /// Also serve agents at this socket, which the members of this user's group can reach
     #[arg(long, value_name = "PATH")]
     agent_socket: Option<PathBuf>,
+    /// Use a simulated mailbox, in a data folder of its own
+    #[arg(long)]
+    demo: bool,
 }
 
 impl Serve {
     pub async fn run(self, options: &Options) -> Result<()> {
         let stop = stop_signal()?;
         tokio::pin!(stop);
-        let home = options.home()?;
-        server::log::init(&home);
+        let home = if self.demo && options.home.is_none() {
+            demo::default_home()?
+        } else {
+            options.home()?
+        };
         let engine =
             engine::Options { home: home.clone(), extractor: options::program()?, demo: None };
-        let host = tokio::select! {
-            host = Host::start(HostOptions { engine, http: self.http, agent_socket: self.agent_socket }) => host?,
+        let settings = HostOptions { engine, http: self.http, agent_socket: self.agent_socket };
+        let (host, _simulator) = tokio::select! {
+            started = demo::start_if(self.demo, settings) => started?,
             () = &mut stop => return Ok(()),
         };
         let url = host.http_address().map(|address| format!("http://{address}/mcp"));

@@ -1,4 +1,4 @@
-//! The owner's pages in a browser, and the one endpoint that they call.
+//! The owner's pages in a browser, and the two endpoints that they call.
 //!
 //! The token travels in the URL's fragment, which browsers never send, and comes back in a header, which
 //! another site cannot set. It is no proof of presence: the engine asks for that itself.
@@ -22,7 +22,10 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use include_dir::{Dir, include_dir};
+use model::owner::{self, Call};
 use model::{Code, Error, Result, Secret};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
 use subtle::ConstantTimeEq;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
@@ -65,6 +68,7 @@ pub async fn serve(connection: Connection, address: SocketAddr) -> Result<Review
     let shared = Arc::new(Shared { connection, token: Secret::new(hex::encode(token)) });
     let router = Router::new()
         .route("/owner", post(owner))
+        .route("/chore", post(chore))
         .fallback(get(page))
         .layer(map_response(harden))
         .with_state(Arc::clone(&shared));
@@ -95,6 +99,26 @@ async fn page(uri: Uri) -> Response {
 }
 
 async fn owner(State(shared): State<Arc<Shared>>, request: Request) -> Response {
+    answer(&shared, request, |call| shared.connection.owner_in_browser(call)).await
+}
+
+async fn chore(State(shared): State<Arc<Shared>>, request: Request) -> Response {
+    let engine = &shared.connection.options.engine;
+    let site = Site { home: engine.home.clone(), launcher: engine.extractor.clone() };
+    let overview = async {
+        let call = Call { request: owner::Request::Overview, proof: None };
+        serde_json::from_value(shared.connection.owner_in_browser(call).await?)
+            .map_err(Error::internal)
+    };
+    answer(&shared, request, |chore| site.attend(chore, overview)).await
+}
+
+/// Checks the token, and has `work` answer the body.
+async fn answer<T: DeserializeOwned, F: Future<Output = Result<Value>>>(
+    shared: &Shared,
+    request: Request,
+    work: impl FnOnce(T) -> F,
+) -> Response {
     let expected = shared.token.expose().as_bytes();
     if !bearer_token(request.headers()).is_some_and(|token| token.as_bytes().ct_eq(expected).into())
     {
@@ -105,10 +129,11 @@ async fn owner(State(shared): State<Arc<Shared>>, request: Request) -> Response 
     let Ok(body) = to_bytes(request.into_body(), MAX_REQUEST).await else {
         return refuse(StatusCode::PAYLOAD_TOO_LARGE, wire::too_large());
     };
-    let Ok(call) = serde_json::from_slice(&body) else {
+    let Ok(asked) = serde_json::from_slice(&body) else {
         return refuse(StatusCode::BAD_REQUEST, wire::malformed());
     };
-    match shared.connection.owner_in_browser(call).await {
+    let answer = work(asked);
+    match answer.await {
         Ok(value) => Json(value).into_response(),
         Err(error) => refuse(status(error.code), error),
     }
