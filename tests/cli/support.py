@@ -67,8 +67,9 @@ class Relay:
     def accept(self, listener, target):
         with contextlib.suppress(OSError):
             while True:
-                pair = [listener.accept()[0], socket.create_connection(("127.0.0.1", target))]
+                pair = [listener.accept()[0], socket.socket()]
                 self.sockets += pair
+                pair[1].connect(("127.0.0.1", target))
                 for ends in (pair, pair[::-1]):
                     ends[0].setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
                     threading.Thread(target=self.copy, args=ends, daemon=True).start()

@@ -48,7 +48,7 @@ class Init(Case):
             (2, "env:VAR or file:PATH", {"secret_ref": bridge["password"]}),
             (2, "--preset", {"preset": None}),
             (2, "--username", {"username": None}),
-            (2, "64 hex digits", {"key_ref": wrong}),
+            (1, "64 hex digits", {"key_ref": wrong}),
         ]:
             with self.subTest(pattern):
                 result = self.refused(status, pattern, "init", "--yes", *self.flags(bridge, **changes), *PROOF)
@@ -82,6 +82,8 @@ class Init(Case):
         wizard.answer(r"SMTP port \[1025\]: ", bridge["smtp_port"])
         wizard.answer(r"choice \[assistant\]: ", "1")
         wizard.answer(r"choice \[index\]: ", "Metadata")
+        wizard.answer("New passphrase.*: ", "short", hidden=True)
+        wizard.expect("at least 8")
         for again in ("mistyped", PASSPHRASE):
             wizard.answer("New passphrase.*: ", PASSPHRASE, hidden=True)
             wizard.answer("The same again: ", again, hidden=True)

@@ -104,8 +104,13 @@ class OsUsers(Case):
         self.ok("lock")
         self.refused(3, "no proof of presence", "unlock")
 
-        agent = Terminal(self, *self.user("robin"), "pkttyagent", "--process", host.pid, "--notify-fd", "0")
-        until(lambda: not os.path.exists(f"/proc/{agent.child.pid}/fd/0"))
+        # The agent closes this pipe once it is registered.
+        registered, signal = os.pipe()
+        command = ["pkttyagent", "--process", host.pid, "--notify-fd", signal]
+        agent = Terminal(self, *self.user("robin"), *command, pass_fds=[signal])
+        os.close(signal)
+        with open(registered) as pipe:
+            pipe.read()
         for password, status, state in [(PASSWORD, 0, "up to date|syncing"), ("wrong", 3, "locked")]:
             self.ok("lock")
             unlock = self.start(*self.program, "unlock", stderr=subprocess.DEVNULL)

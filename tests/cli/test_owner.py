@@ -97,7 +97,13 @@ class Owner(Case):
 
     def test_clients_are_paired_and_revoked(self):
         token = self.owner("clients", "add", "helper", "--tools", "mail,advanced", "--http-token")["token"]
-        listed = {"id": "helper", "tools": ["mail", "advanced"], "http_token": True, "revoked": False}
+        listed = {
+            "id": "helper",
+            "tools": ["mail", "advanced"],
+            "http_token": True,
+            "revoked": False,
+            "last_call": None,
+        }
         self.assertIn(listed, self.owner("clients", "list"))
         self.assertNotIn(token, self.ok("clients", "list", *PROOF))
         self.assertIsNone(self.error(client="helper"))

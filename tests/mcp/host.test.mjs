@@ -1,11 +1,12 @@
 // Who holds the data folder, and what its sockets take.
 
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import net from "node:net";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 
-import { INITIALIZE, Lines, Site, letter } from "./support.mjs";
+import { INITIALIZE, Lines, Site, letter, until } from "./support.mjs";
 
 const unix = { skip: process.platform === "win32" && "Windows has named pipes" };
 
@@ -15,6 +16,13 @@ before(async () => (site = await Site.create()));
 after(() => site.close());
 
 const call = async (tool, args) => JSON.parse(await site.command("call", tool, JSON.stringify(args), "--client", "agent"));
+
+/** Waits until some command holds the data folder. */
+const hosted = () =>
+  until(() => {
+    const socket = net.connect(join(site.home, "agent.sock"));
+    return once(socket, "connect").then(() => socket.destroy(), () => false);
+  });
 
 function knock(t, door, hello) {
   const socket = net.connect(join(site.home, door));
@@ -29,14 +37,24 @@ test("commands that start together with no host all succeed", async () => {
   assert.deepEqual(answers.map((answer) => answer.total), Array(8).fill(1));
 });
 
-test("with no host, a waiting call is approved from another terminal", async () => {
+test("with no host, a waiting call is approved from another terminal", unix, async () => {
   const held = call("mail_send", letter("No host").arguments);
+  await hosted();
   await site.owner("approvals", "approve", await site.waiting());
   assert.equal((await held).status, "done");
 });
 
-test("a second host says that one is running", async () => {
+test("a waiting call holds up no host that starts", unix, async () => {
+  const held = call("mail_send", letter("Handed over").arguments);
+  await hosted();
+  const operation = await site.waiting();
   await site.serve();
+  const answer = await held;
+  assert.deepEqual([answer.operation, answer.status], [operation, "approval_pending"]);
+  assert.equal(await site.waiting(), operation);
+});
+
+test("a second host says that one is running", unix, async () => {
   await assert.rejects(site.command("serve"), ({ stderr }) => /already running/.test(stderr));
 });
 

@@ -45,7 +45,7 @@ test("with no host it answers the handshake and the lists, and a call with one s
   assert.equal(result.protocolVersion, "2025-06-18");
   assert.deepEqual((await launcher.request("ping")).result, {});
   const names = (await launcher.request("tools/list")).result.tools.map((tool) => tool.name);
-  assert.ok(names.includes("mail_send") && !names.includes("imports_mbox"));
+  assert.ok(names.includes("mail_send") && !names.includes("accounts_sync"));
   const refused = (await launcher.request("tools/call", LIST)).result;
   assert.equal(refused.isError, true);
   assert.match(content(refused).message, /^Drawbridge is not running, so nothing was done; .*drawbridge serve/);
@@ -65,7 +65,7 @@ test("it finds a host that starts later, and its own lists were that host's in b
   assert.deepEqual([...legacy.received, ...modern.received], []);
 });
 
-for (const signal of ["SIGTERM", "SIGKILL"]) {
+for (const [signal, outcome] of [["SIGTERM", /approval_pending/], ["SIGKILL", /outcome is unknown.*operations_status/]]) {
   test(`a call in flight at ${signal} is answered, not repeated and not withdrawn`, async (t) => {
     await serve(t);
     const launcher = await openSession(t);
@@ -73,8 +73,8 @@ for (const signal of ["SIGTERM", "SIGKILL"]) {
     const operation = await site.waiting();
     await site.stop(signal);
     const { result } = await launcher.answer(held);
-    assert.equal(result.isError, true);
-    assert.match(content(result).message, /outcome is unknown.*operations_status/);
+    assert.equal(result.isError, signal === "SIGKILL");
+    assert.match(result.content[0].text, outcome);
 
     await site.serve();
     const status = await launcher.request("tools/call", { name: "operations_status", arguments: { operation } });

@@ -45,7 +45,7 @@ after(() => {
 /** Runs an installed tool under this Node, and shows its report if it fails. */
 function tool(name, ...args) {
   const program = join(import.meta.dirname, "../node_modules/.bin", name);
-  const env = { ...process.env, HOME: site.folder };
+  const env = { ...site.env, HOME: site.folder, MCP_INSPECTOR_SECRET_STORE: "memory" };
   return run(process.execPath, [program, ...args], { cwd: site.folder, env }).catch((error) => assert.fail(error.stdout + error.stderr));
 }
 
@@ -55,7 +55,7 @@ describe("the official tools", { concurrency: 2 }, () => {
     await writeFile(config, JSON.stringify({ mcpServers: { drawbridge: site.launcher() } }));
     const server = ["--config", config, "--server", "drawbridge"];
     const { stdout, stderr } = await tool("mcp-inspector", "--cli", ...server, "--method", "tools/list", "--strict");
-    assert.ok(JSON.parse(stdout).tools.some(({ name }) => name === "imports_mbox"));
+    assert.ok(JSON.parse(stdout).tools.some(({ name }) => name === "accounts_sync"));
     assert.equal(stderr, "");
   });
 

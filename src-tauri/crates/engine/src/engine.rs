@@ -109,6 +109,13 @@ impl Engine {
         self.0.events.subscribe()
     }
 
+    /// For a host that is about to stop: calls that wait for the owner return `approval_pending` at once.
+    pub fn stop_holding(&self) {
+        if let Some(home) = self.0.home.get() {
+            home.gate.stop_holding();
+        }
+    }
+
     /// Lets running changes reach a safe point, stops sync and flushes the audit.
     pub async fn shutdown(&self) {
         if let Some(home) = self.0.home.get() {

@@ -90,7 +90,7 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-fn unwritable(path: &Path, cause: &io::Error) -> Error {
+pub(crate) fn unwritable(path: &Path, cause: &io::Error) -> Error {
     let path = path.display();
     Error::new(
         Code::Storage,

@@ -3,6 +3,7 @@
 //!
 //! The public modules hold what is common. Each system's own code is under `os`, behind the same names.
 
+pub mod app;
 pub mod home;
 mod os;
 pub mod passphrase;

@@ -153,6 +153,7 @@ impl Host {
 /// Holds the lock until the host has been asked to stop, and has.
 async fn live(shared: Arc<Shared>, lock: HostLock) {
     shared.retire.cancelled().await;
+    shared.engine.stop_holding();
     match shared.tenure {
         Tenure::Lasting => shared.workload.close(),
         Tenure::Temporary => shared.workload.close_when_idle().await,

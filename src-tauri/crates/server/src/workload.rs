@@ -36,7 +36,7 @@ impl Workload {
         let _ = self.0.subscribe().wait_for(|state| state.jobs == 0).await;
     }
 
-    /// Goes on taking requests while any is in hand, since one may be waiting for another's approval.
+    /// Goes on taking requests while any is in hand, so that a long one shuts no other command out.
     pub async fn close_when_idle(&self) {
         let close_if_idle = |state: &mut State| {
             state.closed |= state.jobs == 0;

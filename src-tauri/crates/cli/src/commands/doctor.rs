@@ -1,23 +1,17 @@
 //! `doctor`.
 
 use std::process::ExitCode;
-use std::time::Duration;
 
 use model::Result;
-use model::owner::{AccountState, Overview};
+use model::owner::{Overview, Request};
 use server::doctor::{self, Check, Health};
-use tokio::time::{Instant, sleep};
 
 use crate::options::Options;
 use crate::owner::Owner;
 use crate::terminal::{self, table};
 
-/// How long an engine that has just opened is given to try its logins.
-const FIRST_LOGIN: Duration = Duration::from_secs(3);
-const NEXT_LOOK: Duration = Duration::from_millis(50);
-
 pub async fn run(options: &Options) -> Result<ExitCode> {
-    let overview = Owner::with(options, settled).await;
+    let overview = Owner::with(options, fresh_overview).await;
     let overview =
         overview.unwrap_or_else(|error| Overview { problem: Some(error), ..Overview::default() });
     let checks = doctor::examine(&options.home()?, &overview).await;
@@ -26,15 +20,11 @@ pub async fn run(options: &Options) -> Result<ExitCode> {
     Ok(if is_broken { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
-async fn settled(owner: &Owner) -> Result<Overview> {
-    let deadline = Instant::now() + FIRST_LOGIN;
-    let is_known = |state: &AccountState| state.problem.is_some() || state.progress.complete;
-    loop {
-        let overview = owner.overview().await?;
-        if overview.locked || overview.accounts.iter().all(is_known) || Instant::now() > deadline {
-            return Ok(overview);
-        }
-        sleep(NEXT_LOOK).await;
+/// The overview after a look at Bridge. A look that cannot be taken leaves its reason in the overview.
+async fn fresh_overview(owner: &Owner) -> Result<Overview> {
+    match owner.send(Request::Sync { wait: false }, None).await {
+        Err(_) => owner.overview().await,
+        overview => overview,
     }
 }
 

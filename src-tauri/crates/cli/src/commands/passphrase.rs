@@ -6,6 +6,8 @@ use model::{Error, Result, Secret};
 use crate::options::Options;
 use crate::terminal::{note, prompt};
 
+const SHORTEST: usize = 8;
+
 pub async fn run(options: &Options) -> Result<()> {
     let typed = if prompt::is_possible() { choose(false)? } else { None };
     let passphrase = typed
@@ -25,6 +27,9 @@ pub fn choose(optional: bool) -> Result<Option<Secret>> {
             Some(prompt::secret("New passphrase")?)
         };
         match first {
+            Some(first) if first.expose().chars().count() < SHORTEST => {
+                note(&format!("Use at least {SHORTEST} characters."))
+            }
             Some(first) if prompt::secret("The same again")?.expose() != first.expose() => {
                 note("The two differ.")
             }

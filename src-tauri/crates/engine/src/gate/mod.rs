@@ -13,6 +13,7 @@ mod waiting;
 
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use model::owner::{ActivityFilter, DelayedSend, FinishedJob};
 use model::{Result, ToolOutput};
@@ -44,6 +45,8 @@ pub struct Gate {
     running: Mutex<BTreeMap<String, Arc<Run>>>,
     /// Changes whenever an operation does.
     changes: watch::Sender<()>,
+    /// Set once the host is on its way out, so that no call waits for the owner.
+    is_leaving: AtomicBool,
     /// What approved reads gave. It is mail, so it never goes to disk.
     answers: Mutex<HashMap<String, Answer>>,
     clients: Mutex<HashMap<String, Habits>>,
@@ -65,6 +68,16 @@ struct Habits {
 }
 
 impl Gate {
+    /// Has every call that waits for the owner answer now. Its request goes on waiting.
+    pub fn stop_holding(&self) {
+        self.is_leaving.store(true, Ordering::Relaxed);
+        self.changes.send_replace(());
+    }
+
+    fn holds_calls(&self) -> bool {
+        !self.is_leaving.load(Ordering::Relaxed)
+    }
+
     /// Takes the last minute's calls from the audit, so that a restart lifts no rate.
     pub fn open(journal: &Journal) -> Result<Self> {
         let gate = Self::default();

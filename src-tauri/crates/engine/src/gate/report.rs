@@ -43,7 +43,7 @@ pub async fn settled(home: &Home, id: &str, deadline: Instant, patient: bool) {
     let run_deadline = (Instant::now() + RUN_WAIT).max(deadline + AFTER_APPROVAL);
     loop {
         let until = match operation(home, id).map(|operation| operation.status) {
-            Ok(Status::ApprovalPending) if !home.is_closing() => deadline,
+            Ok(Status::ApprovalPending) if home.gate.holds_calls() => deadline,
             Ok(Status::Running)
                 if !patient && home.gate.delayed().iter().any(|send| send.id == id) =>
             {

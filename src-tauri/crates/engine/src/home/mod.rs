@@ -94,6 +94,7 @@ impl Home {
     /// Stops all work at a safe point, and flushes the audit.
     pub async fn close(&self) {
         self.closing.cancel();
+        self.gate.stop_holding();
         self.gate.stop(|_| true);
         self.jobs.close();
         self.jobs.wait().await;

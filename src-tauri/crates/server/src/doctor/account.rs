@@ -49,7 +49,10 @@ fn login(state: &AccountState) -> Finding {
         None if state.paused => {
             warning(format!("It is paused; run `drawbridge resume {}`.", state.id))
         }
-        None if complete => ok(format!("Signed in{server}, and up to date. Messages: {messages}.")),
+        // A look that has just ended is not yet marked complete.
+        None if complete || (remaining == 0 && messages > 0) => {
+            ok(format!("Signed in{server}, and up to date. Messages: {messages}."))
+        }
         None => warning(format!(
             "It is still syncing (messages: {messages}, fetches to go: {remaining}); run `drawbridge sync --wait`."
         )),

@@ -1,5 +1,6 @@
 //! Linux: the Secret Service, polkit, logind and `/proc`.
 
+pub mod app;
 pub mod presence;
 pub mod session;
 

@@ -2,6 +2,7 @@
 
 #![expect(unsafe_code, reason = "the system's interfaces are C and Objective-C")]
 
+pub mod app;
 pub mod presence;
 pub mod session;
 

@@ -6,6 +6,7 @@ use std::fs::{self, Metadata, Permissions};
 use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::Path;
+use std::process::Command;
 
 use rustix::process::{self, Resource, Rlimit};
 
@@ -43,4 +44,11 @@ fn own_folder(path: &Path) -> io::Result<Metadata> {
 
 pub fn own_uid() -> u32 {
     process::geteuid().as_raw()
+}
+
+/// Runs a command to its end, away from this process's input and output, which may be speaking MCP.
+pub fn run_quietly(command: &mut Command) -> io::Result<()> {
+    let output = command.output()?;
+    let complaint = || io::Error::other(String::from_utf8_lossy(&output.stderr).trim());
+    output.status.success().then_some(()).ok_or_else(complaint)
 }

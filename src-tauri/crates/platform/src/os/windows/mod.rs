@@ -2,6 +2,7 @@
 
 #![expect(unsafe_code, reason = "the system's interfaces are C")]
 
+pub mod app;
 mod identity;
 pub mod presence;
 pub mod session;
