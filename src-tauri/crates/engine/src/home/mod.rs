@@ -24,7 +24,7 @@ use tokio_util::task::TaskTracker;
 pub use self::audit::{Audit, Row};
 pub use self::lock::locked;
 pub use self::programs::installed_programs;
-pub use self::rules::{InForce, parse_policy};
+pub use self::rules::{InForce, new_grant, parse_policy};
 pub use self::settings::{Client, Lock, Settings};
 use crate::account::Account;
 use crate::gate::Gate;
@@ -36,7 +36,7 @@ pub struct Home {
     pub journal: Arc<Journal>,
     pub audit: Audit,
     pub gate: Gate,
-    /// The changes under way, which a shutdown waits for.
+    /// Upkeep and the changes under way, which a shutdown waits for.
     pub jobs: TaskTracker,
     /// When an agent or the owner last did something, in Unix seconds.
     pub last_active: AtomicI64,
@@ -83,9 +83,8 @@ impl Home {
             home.set_lock(Lock::Firm)?;
         }
         home.follow_session();
-        tokio::spawn(
-            home.closing.clone().run_until_cancelled_owned(upkeep::run(Arc::clone(&home))),
-        );
+        home.jobs
+            .spawn(home.closing.clone().run_until_cancelled_owned(upkeep::run(Arc::clone(&home))));
         home.announce(Event::Tools);
         home.announce(Event::Overview);
         Ok(home)

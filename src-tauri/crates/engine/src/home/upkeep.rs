@@ -16,8 +16,9 @@ const DAY: i64 = 86_400;
 
 pub async fn run(home: Arc<Home>) {
     home.open_accounts().await;
-    // This hashes the programs, which the first call would otherwise wait for.
-    home.untrusted_programs(None);
+    // This hashes the programs, which the first call would otherwise wait for. A short command's end need not.
+    let hasher = Arc::clone(&home);
+    drop(std::thread::Builder::new().spawn(move || hasher.untrusted_programs(None)));
     // The wall clock, since a computer that sleeps at night never counts a day otherwise.
     let mut purged = 0;
     loop {
@@ -28,7 +29,7 @@ pub async fn run(home: Arc<Home>) {
     }
 }
 
-async fn tick(home: &Home, purged: &mut i64) -> Result<()> {
+pub(super) async fn tick(home: &Home, purged: &mut i64) -> Result<()> {
     let (now, in_force) = (stamp::now(), home.in_force());
     let idle_limit = i64::from(in_force.settings.lock_after_idle_minutes) * 60;
     let is_idle = idle_limit > 0 && now - home.last_active.load(Ordering::Relaxed) >= idle_limit;
@@ -57,11 +58,13 @@ impl Home {
         let (now, keep) = (stamp::now(), self.in_force().settings);
         let cutoff =
             |days: u32| now.saturating_sub(age.unwrap_or(i64::MAX).min(i64::from(days) * DAY));
-        let erased = self.journal.purge(&Cutoffs {
+        let cutoffs = Cutoffs {
             reads: cutoff(keep.keep_reads_days),
             changes: cutoff(keep.keep_changes_days),
             operations: cutoff(keep.keep_operations_days),
-        })?;
+        };
+        let erased = self.journal.purge(&cutoffs)?;
+        self.audit.purge_copy(&cutoffs)?;
         let accounts: Vec<_> = self.accounts.lock().values().cloned().collect();
         accounts.iter().try_for_each(|account| account.mirror.scrub())?;
         Ok(erased)
