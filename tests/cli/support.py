@@ -154,6 +154,7 @@ class Case(unittest.TestCase):
     def ok(self, *args, **options):
         result = self.attempt(*args, **options)
         self.assertEqual(result.returncode, 0, result.stderr)
+        self.assertNotIn("panicked", result.stderr)
         return result.stdout
 
     def owner(self, *args):

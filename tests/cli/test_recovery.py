@@ -59,14 +59,16 @@ class Recovery(Case):
         self.init(self.bridge)
         self.serve()
         self.owner("sync", "--wait")
-        other = self.simulate()
+        (self.folder / "later").mkdir()
+        (self.folder / "later/1.eml").write_text("From: bo@example.net\nSubject: Later\n\nHello.\n")
+        other = self.simulate(mail=self.folder / "later")
         self.unplug()
         self.plug(other)
         self.refused(1, "certificate.*drawbridge init", "sync", *PROOF)
         self.assertIn("drawbridge init --account proton", self.doctor()["imap:proton"]["detail"])
         self.refused(1, "--fingerprint", "init", "--yes", *PROOF)
         self.owner("init", "--yes", "--tls-ca-file", other["certificate"])
-        self.assert_recovers()
+        until(lambda: self.problem() is None and "Later" in self.subjects())
 
     def test_the_key_is_missing(self):
         self.init(self.bridge)

@@ -18,7 +18,8 @@ const LAUNCHER: &str = "drawbridge";
 pub fn start(home: &Path) -> io::Result<()> {
     // An MCP bundle's launcher has no app beside it.
     let places = [beside_this_program(APP)?, os::INSTALLED.into()];
-    let app = places.iter().find(|place| place.is_file()).ok_or(io::ErrorKind::NotFound)?;
+    let missing = || io::Error::new(io::ErrorKind::NotFound, "it is not installed");
+    let app = places.iter().find(|place| place.is_file()).ok_or_else(missing)?;
     os::start(app, &[OsStr::new("--background"), OsStr::new("--home"), home.as_os_str()])
 }
 

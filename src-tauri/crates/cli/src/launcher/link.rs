@@ -21,6 +21,8 @@ const LOOK_SELDOM: Duration = Duration::from_millis(500);
 
 /// Where the host listens.
 pub enum Address {
+    /// At the agent socket of the usual data folder, whose host is the app.
+    Usual(PathBuf),
     /// At the agent socket of this data folder.
     Home(PathBuf),
     /// At this socket, as another user.
@@ -92,14 +94,35 @@ impl Link {
 
 impl State {
     fn keep(&self, address: &Address, hello: &[u8]) {
+        // The app is asked for once in each spell of waiting.
+        let mut asked = false;
         loop {
             match connect(address, hello) {
                 Ok((reader, writer)) => self.relay(reader, writer),
-                Err(why) => lock(&self.session).give_up(&why),
+                Err(why) => {
+                    lock(&self.session).give_up(&why);
+                    if !asked && why.code == Code::HostUnreachable {
+                        asked = self.ask_for_app(address);
+                    }
+                }
             }
             let waiting = lock(&self.session).is_waiting();
+            asked &= waiting;
             thread::park_timeout(if waiting { LOOK_OFTEN } else { LOOK_SELDOM });
         }
+    }
+
+    /// Has the system start the app if a request needs it, and says whether it tried.
+    fn ask_for_app(&self, address: &Address) -> bool {
+        let Address::Usual(home) = address else { return false };
+        let needed = lock(&self.session).needs_host();
+        if needed {
+            match platform::app::start(home) {
+                Ok(()) => lock(&self.session).expect_app(),
+                Err(cause) => eprintln!("The Drawbridge app was not started: {cause}"),
+            }
+        }
+        needed
     }
 
     /// Brings a new host up to date, and passes on what it says until it has gone.
@@ -128,7 +151,9 @@ impl State {
 fn connect(address: &Address, hello: &[u8]) -> Result<(BufReader<BlockingStream>, BlockingStream)> {
     let greet = || {
         let mut writer = match address {
-            Address::Home(home) => socket::connect_blocking(home, Door::Agent),
+            Address::Usual(home) | Address::Home(home) => {
+                socket::connect_blocking(home, Door::Agent)
+            }
             Address::Shared(path) => socket::connect_shared_blocking(path),
         }?;
         writer.write_all(hello)?;

@@ -30,9 +30,10 @@ const IDLE_BUFFER: usize = 64 << 10;
 ///
 /// The host is at `socket` if that is given, and otherwise in `home` or the usual data folder.
 pub fn run(home: Option<PathBuf>, client: &str, socket: Option<PathBuf>) -> ExitCode {
-    let address = match socket {
-        Some(path) => Ok(Address::Shared(path)),
-        None => home.map_or_else(platform::home::default, Ok).map(Address::Home),
+    let address = match (socket, home) {
+        (Some(path), _) => Ok(Address::Shared(path)),
+        (None, Some(home)) => Ok(Address::Home(home)),
+        (None, None) => platform::home::default().map(Address::Usual),
     };
     let served = address
         .map_err(io::Error::other)

@@ -10,6 +10,8 @@ use super::message::{self, Message};
 
 /// How long a request waits for a host that may be starting. A list does not wait.
 const WAIT_FOR_HOST: Duration = Duration::from_secs(2);
+/// How long it waits once the system has agreed to start the app.
+const WAIT_FOR_APP: Duration = Duration::from_secs(10);
 const ACKNOWLEDGED: &str = "notifications/subscriptions/acknowledged";
 const TOOLS_CHANGED: &str = "notifications/tools/list_changed";
 
@@ -23,6 +25,10 @@ impl Request {
     /// The request with this id and method.
     pub fn new(id: &Value, method: &str) -> Self {
         Self { id: id.clone(), method: method.to_owned() }
+    }
+
+    fn is_list(&self) -> bool {
+        self.method.ends_with("/list")
     }
 }
 
@@ -79,13 +85,25 @@ impl Session {
 
     /// Keeps a request until there is a host, or its time is up.
     pub fn queue(&mut self, request: Request, line: &[u8]) {
-        let wait = if request.method.ends_with("/list") { Duration::ZERO } else { WAIT_FOR_HOST };
+        let wait = if request.is_list() { Duration::ZERO } else { WAIT_FOR_HOST };
         self.queued.push(Queued { request, line: line.to_vec(), until: Instant::now() + wait });
     }
 
     /// Whether a request waits for a host.
     pub fn is_waiting(&self) -> bool {
         !self.queued.is_empty()
+    }
+
+    /// Whether a request waits that only a host can answer. A client that only lists starts no app.
+    pub fn needs_host(&self) -> bool {
+        self.queued.iter().any(|queued| !queued.request.is_list())
+    }
+
+    /// Gives the waiting calls the time that an app needs to start.
+    pub fn expect_app(&mut self) {
+        for queued in self.queued.iter_mut().filter(|queued| !queued.request.is_list()) {
+            queued.until = Instant::now() + WAIT_FOR_APP;
+        }
     }
 
     /// Forgets a request, wherever it is, and says whether it was known.
