@@ -132,6 +132,7 @@ class Case(unittest.TestCase):
         self.home = self.folder / ".local/share/drawbridge"
         self.env = {
             "HOME": str(self.folder),
+            "XDG_RUNTIME_DIR": str(self.folder),
             "PATH": "/usr/bin:/bin:/usr/sbin",
             "PASSPHRASE": PASSPHRASE,
             "DBUS_SESSION_BUS_ADDRESS": f"unix:path={self.folder}/session-bus",
@@ -194,6 +195,18 @@ class Case(unittest.TestCase):
         host = self.start(*self.program, "serve", *args, stderr=subprocess.PIPE)
         self.assertIn("Serving", host.stdout.readline())
         return host
+
+    def start_session_bus(self):
+        """A session bus that can start nothing by itself."""
+        config = self.folder / "bus.conf"
+        config.write_text(
+            f"<busconfig><type>session</type><listen>{self.env['DBUS_SESSION_BUS_ADDRESS']}</listen>"
+            '<policy context="default"><allow own="*"/><allow send_destination="*"/><allow receive_sender="*"/>'
+            "</policy></busconfig>"
+        )
+        bus = self.start("dbus-daemon", "--config-file", config, "--print-address", stderr=subprocess.DEVNULL)
+        bus.stdout.readline()
+        return bus
 
     def doctor(self):
         return {check["id"]: check for check in json.loads(self.attempt("doctor", "--json").stdout)}

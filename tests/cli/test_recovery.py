@@ -81,15 +81,8 @@ class Recovery(Case):
         until(lambda: self.subjects() == LUNCH)
 
     def start_keyring(self):
-        """A session bus that can start nothing by itself, and a real Secret Service on it."""
-        config = self.folder / "bus.conf"
-        config.write_text(
-            f"<busconfig><type>session</type><listen>{self.env['DBUS_SESSION_BUS_ADDRESS']}</listen>"
-            '<policy context="default"><allow own="*"/><allow send_destination="*"/><allow receive_sender="*"/>'
-            "</policy></busconfig>"
-        )
-        bus = self.start("dbus-daemon", "--config-file", config, "--print-address", stderr=subprocess.DEVNULL)
-        bus.stdout.readline()
+        """A real Secret Service, on a bus of its own."""
+        bus = self.start_session_bus()
         command = ["gnome-keyring-daemon", "--foreground", "--unlock", "--components=secrets"]
         keyring = self.start(*command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL)
         with keyring.stdin:
