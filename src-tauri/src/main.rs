@@ -95,8 +95,6 @@ fn run(arguments: &Arguments) -> Result<()> {
         None => platform::home::default()?,
     };
     let extractor = env::current_exe().map_err(Error::internal)?;
-    let launcher =
-        extractor.with_file_name("drawbridge").with_extension(env::consts::EXE_EXTENSION);
     let engine = engine::Options { home: home.clone(), extractor, demo: None };
     let options = HostOptions { engine, http: None, agent_socket: None };
     let started: Result<_> = async_runtime::block_on(async {
@@ -105,6 +103,7 @@ fn run(arguments: &Arguments) -> Result<()> {
     });
     match started {
         Ok((host, _simulator, knocks)) => {
+            let launcher = platform::app::launcher(&home)?;
             println!("Serving {}", home.display());
             show(arguments, host, knocks, Site { home, launcher })
         }

@@ -12,4 +12,4 @@ pub mod secrets;
 pub mod session;
 pub mod socket;
 
-pub use os::{cap_own_memory, release_memory};
+pub use os::{cap_own_memory, mark_downloaded, release_memory};

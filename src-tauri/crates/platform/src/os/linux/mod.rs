@@ -69,3 +69,6 @@ async fn system_bus() -> zbus::Result<zbus::Connection> {
         Err(zbus::Error::Failure("the system bus is not run by root".to_owned()))
     }
 }
+
+/// Does nothing: Linux has no mark that makes programs wary of a file.
+pub fn mark_downloaded(_path: &Path) {}

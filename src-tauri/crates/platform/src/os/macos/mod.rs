@@ -80,3 +80,14 @@ pub fn with_short_path<T>(
     std::os::unix::fs::symlink(std::path::absolute(folder)?, &link)?;
     open(&link)
 }
+
+/// Quarantines a file, where its volume can hold that.
+pub fn mark_downloaded(path: &Path) {
+    let Ok(file) = std::fs::File::open(path) else { return };
+    let now = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+    let (name, mark) = (c"com.apple.quarantine", format!("0081;{now:x};Drawbridge;"));
+    // SAFETY: the descriptor is open, the name ends in a zero, and the value is as long as is said.
+    unsafe {
+        libc::fsetxattr(file.as_raw_fd(), name.as_ptr(), mark.as_ptr().cast(), mark.len(), 0, 0)
+    };
+}

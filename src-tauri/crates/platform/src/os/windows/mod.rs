@@ -75,3 +75,10 @@ pub fn release_memory() {
     // SAFETY: the process's heap is always valid, and takes its own lock.
     let _ = unsafe { GetProcessHeap().map(|heap| HeapCompact(heap, HEAP_NONE)) };
 }
+
+/// Gives a file the mark of the web, where its volume can hold that.
+pub fn mark_downloaded(path: &Path) {
+    let mut stream = path.as_os_str().to_owned();
+    stream.push(":Zone.Identifier");
+    let _ = std::fs::write(stream, "[ZoneTransfer]\r\nZoneId=3\r\n");
+}
