@@ -1,8 +1,10 @@
 //! Sets up, tests and demonstrates Drawbridge.
 
+mod cross;
 mod demo;
 mod generate;
 mod measure;
+mod package;
 mod packages;
 mod setup;
 mod shell;
@@ -20,6 +22,9 @@ const USAGE: &str = "Usage: cargo xtask TASK
   generate      Remake the UI's types, ui/dist and docs/tools.md
   screenshots   Remake the pictures in docs/images
   measure       Measure the release app's paint times and memory
+  cross         Run Clippy for Windows and macOS, from Linux
+  package       Build this system's installers and the MCP bundle [--debug] [--appimage]
+  test-package  As root: install the .deb, try it as a new user, and remove both
 
 Each task first installs what it needs.";
 
@@ -44,6 +49,9 @@ fn run() -> Result {
         "generate" => generate::all(),
         "screenshots" => generate::screenshots(),
         "measure" => measure::run(),
+        "cross" => cross::run(),
+        "test-package" => package::test(),
+        line if line.split(' ').next() == Some("package") => package::run(&arguments[1..]),
         "help" | "--help" | "-h" => {
             println!("{USAGE}");
             Ok(())

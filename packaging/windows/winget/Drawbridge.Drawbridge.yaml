@@ -1,0 +1,5 @@
+PackageIdentifier: Drawbridge.Drawbridge
+PackageVersion: "${VERSION}"
+DefaultLocale: en-US
+ManifestType: version
+ManifestVersion: 1.10.0
