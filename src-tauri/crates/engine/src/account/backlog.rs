@@ -53,7 +53,7 @@ impl Backlog {
     /// What is likeliest to be the newest mail. Labels and All Mail only repeat it, so they come last.
     pub fn next(&self, catalog: &Catalog) -> Option<Batch> {
         let piles = self.mailboxes.iter().filter(|(_, pile)| !pile.uids.is_empty());
-        let ends = piles.flat_map(|(mailbox, pile)| [0, 1].map(|end| (*mailbox, pile, end)));
+        let ends = piles.flat_map(|(mailbox, pile)| [1, 0].map(|end| (*mailbox, pile, end)));
         let (mailbox, pile, end) = ends.max_by_key(|(mailbox, pile, end)| {
             let role = catalog.mailbox(*mailbox).role;
             let newest =

@@ -43,28 +43,17 @@ impl Account {
             has_worked = true;
             let slots: Vec<Slot> = waiting.drain(..self.fitting(&waiting)).collect();
             let mut messages = Vec::new();
-            let mut keep =
-                |slot, message: bridge::Fetched| messages.push((slot, mail::files(&message.bytes)));
+            let mut keep = |slot, message: bridge::Fetched| messages.push((slot, message.bytes));
             passed_over.extend(self.fetch_once(&slots, Part::Whole, &mut keep).await?);
-            for (slot, files) in messages {
-                let mut texts = Vec::new();
-                for file in files {
-                    let holds_text =
-                        mail::extract::kind(&file.name, &file.media_type) == Kind::Text;
-                    let extracted = if holds_text {
-                        extractor.extract(&file).await?
-                    } else {
-                        Extracted::Unsupported
-                    };
-                    texts.push(match extracted {
-                        Extracted::Text(mut text) => {
-                            mail::mask::text(&mut text);
-                            Some(text)
-                        }
-                        _ => None,
-                    });
+            for (slot, raw) in messages {
+                match texts(&raw, &mut extractor).await {
+                    Ok(texts) => done.push((slot, texts)),
+                    // The child cannot be started, which is no reason to stop syncing.
+                    Err(_) => _ = passed_over.insert(slot),
                 }
-                done.push((slot, texts));
+                if self.is_called_away() {
+                    break;
+                }
             }
             self.edit(|edit| {
                 done.drain(..).try_for_each(|(slot, texts)| edit.store_file_texts(slot, &texts))
@@ -103,4 +92,19 @@ impl Account {
         let wanted = self.wanted.lock();
         wanted.sweep || wanted.inbox
     }
+}
+
+/// The masked text of each file that has any.
+async fn texts(raw: &[u8], extractor: &mut Extractor<'_>) -> Result<Vec<Option<String>>> {
+    let (files, mask) = (mail::files(raw), mail::mask::FileMask::of(raw));
+    let mut texts = vec![None; files.len()];
+    for (file, kept) in files.iter().zip(&mut texts) {
+        if mail::extract::kind(&file.name, &file.media_type) == Kind::Text
+            && let Extracted::Text(mut text) = extractor.extract(file).await?
+        {
+            mask.hide(&mut text);
+            *kept = Some(text);
+        }
+    }
+    Ok(texts)
 }

@@ -20,6 +20,8 @@ const WHILE_ACTIVE: Duration = Duration::from_secs(4);
 /// Opening a mailbox is costly on Bridge. A call brings the next look forward, and INBOX is watched.
 const WHILE_IDLE: Duration = Duration::from_secs(600);
 const RETRY: Duration = Duration::from_secs(5);
+/// Bridge may refuse a message only for a while, such as when it cannot download it.
+const ASK_AGAIN: Duration = Duration::from_secs(60);
 /// While mail keeps moving, looks follow each other at once only this many times.
 const MOST_REPEATS: u32 = 3;
 
@@ -30,6 +32,8 @@ struct Syncer {
     /// When the look began whose findings are being fetched.
     round: Option<Timestamp>,
     repeats: u32,
+    /// When the messages that Bridge refused were last asked for.
+    asked_again: Instant,
     has_stored: bool,
     /// Messages that could not be had for indexing, which wait for the next look.
     passed_over: HashSet<Slot>,
@@ -41,6 +45,7 @@ pub async fn keep_up(account: Arc<Account>) {
         swept: None,
         round: None,
         repeats: 0,
+        asked_again: Instant::now(),
         has_stored: false,
         passed_over: HashSet::new(),
     };
@@ -140,6 +145,10 @@ impl Syncer {
         })?;
         line.list().await?;
         let watched = line.watched();
+        if self.asked_again.elapsed() > ASK_AGAIN {
+            self.asked_again = began;
+            account.backlog.lock().retry();
+        }
         drop(line);
         account.backlog.lock().keep(&watched);
         for mailbox in watched {

@@ -1,12 +1,14 @@
 //! Reading the files of messages.
 
+use std::time::{Duration, Instant};
+
 use mail::extract::Extracted;
 use model::{Attachment, Code, Error, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use store::mirror::Slot;
 
-use super::get::check_count;
+use super::get::{check_count, concerns_one, failure};
 use super::pager::Pager;
 use super::{Read, Reply};
 use crate::extractor::Extractor;
@@ -15,6 +17,8 @@ use crate::view::View;
 
 /// Clients refuse a result of much over a megabyte.
 const MOST_IMAGE_BYTES: usize = 700_000;
+/// No further file is begun after this, so that slow ones do not outlast a client's patience.
+const BUDGET: Duration = Duration::from_secs(15);
 
 /// Read attachments, many at once: text of PDF, Office, CSV, ICS and attached mail; images as images.
 #[derive(Deserialize, JsonSchema)]
@@ -30,21 +34,34 @@ impl Read for Get {
     async fn read(self, view: &mut View<'_>) -> Result<Reply> {
         check_count(&self.ids)?;
         view.check_released(false, true)?;
-        let mut files = Vec::new();
+        let (began, mut files) = (Instant::now(), Vec::new());
         for id in &self.ids {
-            files.extend(named(view, id).await?);
+            match named(view, id).await {
+                Err(error) if concerns_one(&error) && self.ids.len() > 1 => {
+                    files.push(Err(failure(id, &error)))
+                }
+                named => files.extend(named?.into_iter().map(Ok)),
+            }
         }
         let program = view.account.extractor.clone();
         let (mut pager, mut extractor) =
             (Pager::new(self.cursor.as_deref())?, Extractor::new(&program));
         let mut images: Vec<(String, Vec<u8>)> = Vec::new();
-        for (place, (slot, number, file)) in files.iter().enumerate().skip(pager.first) {
+        for (place, file) in files.into_iter().enumerate().skip(pager.first) {
+            if place > pager.first && began.elapsed() > BUDGET {
+                pager.stop_at(place);
+                break;
+            }
+            let (slot, number, file) = match file {
+                Ok(file) => file,
+                Err(failure) if pager.push(place, failure.clone(), "text", "") => continue,
+                Err(_) => break,
+            };
             let item = Object::new()
-                .with("id", format!("{}.{}", view.id(*slot), number + 1))
+                .with("id", format!("{}.{}", view.id(slot), number + 1))
                 .with("name", clipped(&file.name, 255));
             let item = item.with("type", clipped(&file.media_type, 100)).with("size", file.size);
-            let has_room = match view.extracted(*slot, *number, self.reveal, &mut extractor).await?
-            {
+            let has_room = match view.extracted(slot, number, self.reveal, &mut extractor).await? {
                 Extracted::Text(text) => pager.push(place, item, "text", &text),
                 Extracted::Image { media_type, bytes } => {
                     let is_full = !images.is_empty()

@@ -28,7 +28,9 @@ impl Read for Get {
         let thread = thread(view, anchor);
         let mut pager = Pager::new(self.cursor.as_deref())?;
         // Pages go back from the newest, so that it is never the one that is left out.
-        let end = thread.len().saturating_sub(pager.first);
+        // Places count from the oldest, so that an answer which comes meanwhile shifts nothing.
+        let end =
+            self.cursor.map_or(usize::MAX, |_| pager.first.saturating_add(1)).min(thread.len());
         let start = end.saturating_sub(WINDOW);
 
         let documents = view.documents(&thread[start..end]).await?;
@@ -38,13 +40,13 @@ impl Read for Get {
             texts.push(mail::without_repeats(&document.body.text, &earlier));
         }
         for ((slot, document), text) in documents.iter().zip(&texts).rev() {
-            let place = thread.iter().rev().position(|member| member == slot).unwrap_or_default();
+            let place = thread.iter().position(|member| member == slot).unwrap_or_default();
             if !pager.push(place, row::heading(view, *slot, document), "body", &text.text) {
                 break;
             }
         }
         if start > 0 {
-            pager.stop_at(thread.len() - start);
+            pager.stop_at(start - 1);
         }
         let (mut messages, cursor) = pager.finish();
         messages.reverse();

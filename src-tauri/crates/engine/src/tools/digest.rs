@@ -27,14 +27,17 @@ pub struct Digest {
 
 impl Read for Digest {
     async fn read(self, view: &mut View<'_>) -> Result<Reply> {
+        let mark = view.catalog().digest_mark(&view.caller.client).filter(|_| self.query.is_none());
         // Later pages keep the first one's end, so that mail which arrives meanwhile is not passed over.
         let (next_slot, after) =
             match self.cursor.as_deref().map(pager::pair::<Slot, String>).transpose()? {
                 Some((next_slot, after)) => (next_slot, pager::position(Some(&after))?),
-                None => (view.catalog().next_slot(), None),
+                None => (
+                    view.sight.known_until(&view.catalog(), mark.map_or(0, |mark| mark.slot)),
+                    None,
+                ),
             };
         let is_complete = view.check_complete().is_ok();
-        let mark = view.catalog().digest_mark(&view.caller.client).filter(|_| self.query.is_none());
         let query = match (&self.query, mark) {
             (Some(query), _) => Query::parse(query, view.now)?,
             (None, Some(mark)) => Term::After(mark.time - LATE_SECONDS).into(),

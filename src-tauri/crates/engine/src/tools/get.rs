@@ -43,7 +43,7 @@ impl Read for Get {
         for (place, id) in self.ids.iter().enumerate().skip(pager.first) {
             let shown = async { self.one(view, view.slot(id)?).await }.await;
             let (item, field, text) = match shown {
-                Err(error) if error.code == Code::NotFound => {
+                Err(error) if concerns_one(&error) => {
                     failures.push(error.clone());
                     (failure(id, &error), "body", String::new())
                 }
@@ -99,6 +99,11 @@ pub fn check_count(ids: &[String]) -> Result<()> {
             format!("One call reads at most {MOST_IDS} ids; split them up."),
         )),
     }
+}
+
+/// Whether an error is one message's own, so that the others of a call can still be read.
+pub fn concerns_one(error: &Error) -> bool {
+    matches!(error.code, Code::NotFound | Code::BridgeRefused)
 }
 
 /// The item of an id that gave nothing.

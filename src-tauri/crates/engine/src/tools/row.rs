@@ -12,8 +12,8 @@ use crate::view::View;
 /// Caps on what a sender controls, far above what people write, so that one message cannot fill a result.
 const LONGEST_SUBJECT: usize = 2000;
 const LONGEST_ADDRESS: usize = 320;
-const MOST_ADDRESSES_BYTES: usize = 4000;
-const MOST_FILES_BYTES: usize = 8000;
+const MOST_ADDRESSES_BYTES: usize = 2500;
+const MOST_FILES_BYTES: usize = 5000;
 const SNIPPET: usize = 160;
 
 /// The rows of these messages.
@@ -154,15 +154,15 @@ fn addresses(people: &[Address]) -> Vec<Value> {
 }
 
 /// The first items, and then how many more there are.
-fn capped(mut items: impl ExactSizeIterator<Item = Value>, mut room: usize) -> Vec<Value> {
-    let mut kept = Vec::new();
-    while room > 0
-        && let Some(item) = items.next()
-    {
-        room = room.saturating_sub(item.to_string().len());
-        kept.push(item);
-    }
-    kept.extend((items.len() > 0).then(|| format!("and {} more", items.len()).into()));
+fn capped(items: impl ExactSizeIterator<Item = Value>, room: usize) -> Vec<Value> {
+    let (count, mut used) = (items.len(), 0);
+    let fits = |item: &Value| {
+        used += item.to_string().len() + 1;
+        used <= room
+    };
+    let mut kept: Vec<Value> = items.take_while(fits).collect();
+    let more = count - kept.len();
+    kept.extend((more > 0).then(|| format!("and {more} more").into()));
     kept
 }
 

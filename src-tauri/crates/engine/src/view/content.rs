@@ -5,29 +5,23 @@ use std::collections::HashMap;
 use bridge::Part;
 use mail::extract::Extracted;
 use model::approval::MessageRow;
-use model::{Body, Code, Document, Error, File, Head, MessageId, Result};
+use model::{Body, Code, Depth, Document, Error, File, Head, MessageId, Result};
 use store::mirror::Slot;
 
 use super::View;
-use crate::account::decode;
+use crate::account::{Standing, decode};
 use crate::extractor::Extractor;
 
 impl View<'_> {
     /// The headers of these messages, without those that have gone.
     pub async fn heads(&mut self, slots: &[Slot]) -> Result<Vec<(Slot, Head)>> {
-        self.take(slots);
-        Ok(self
-            .load(slots, Part::Header)
-            .await?
-            .into_iter()
-            .map(|(slot, document)| (slot, document.head))
-            .collect())
+        let documents = self.read(slots, Part::Header).await?;
+        Ok(documents.into_iter().map(|(slot, document)| (slot, document.head)).collect())
     }
 
     /// These messages, without those that have gone. Where policy withholds bodies, their text is empty.
     pub async fn documents(&mut self, slots: &[Slot]) -> Result<Vec<(Slot, Document)>> {
-        self.take(slots);
-        let mut documents = self.load(slots, Part::Whole).await?;
+        let mut documents = self.read(slots, Part::Whole).await?;
         documents.iter_mut().for_each(|(_, document)| self.release(&mut document.body));
         Ok(documents)
     }
@@ -35,8 +29,7 @@ impl View<'_> {
     /// One message, with its codes and sign-in links if `reveal` is set.
     pub async fn document(&mut self, slot: Slot, reveal: bool) -> Result<Document> {
         let id = self.id(slot);
-        let (_, document) =
-            self.documents(&[slot]).await?.pop().ok_or_else(|| MessageId::unknown(id))?;
+        let (_, document) = self.documents(&[slot]).await?.pop().ok_or_else(|| self.missing(id))?;
         if !(reveal && document.head.masked) {
             return Ok(document);
         }
@@ -88,19 +81,11 @@ impl View<'_> {
         self.check_released(false, true)?;
         self.take(&[slot]);
         let indexed = self.account.mirror.file_texts(slot)?.into_iter().nth(place).flatten();
-        let mut extracted = match indexed.filter(|_| !reveal) {
+        let extracted = match indexed.filter(|_| !reveal) {
             Some(text) => Extracted::Text(text),
-            None => match mail::files(&self.raw(slot).await?).get(place) {
-                Some(file) => extractor.extract(file).await?,
-                None => Extracted::Unreadable,
-            },
+            None => self.extract(slot, place, reveal, extractor).await?,
         };
-        if let Extracted::Text(text) = &mut extracted {
-            if reveal {
-                self.sources.reveals |= mail::mask::text(&mut text.clone());
-            } else {
-                mail::mask::text(text);
-            }
+        if let Extracted::Text(text) = &extracted {
             self.home.gate.note_addresses(&self.caller.client, text);
         }
         Ok(extracted)
@@ -137,6 +122,27 @@ impl View<'_> {
         Ok(self.load(&slots, Part::Header).await?.into_iter().map(row).collect())
     }
 
+    async fn extract(
+        &mut self,
+        slot: Slot,
+        place: usize,
+        reveal: bool,
+        extractor: &mut Extractor<'_>,
+    ) -> Result<Extracted> {
+        let raw = self.raw(slot).await?;
+        let text = match mail::files(&raw).get(place) {
+            Some(file) => match extractor.extract(file).await? {
+                Extracted::Text(text) => text,
+                other => return Ok(other),
+            },
+            None => return Ok(Extracted::Unreadable),
+        };
+        let mut masked = text.clone();
+        mail::mask::FileMask::of(&raw).hide(&mut masked);
+        self.sources.reveals |= reveal && masked != text;
+        Ok(Extracted::Text(if reveal { text } else { masked }))
+    }
+
     async fn source(&mut self, slot: Slot, reveal: bool) -> Result<String> {
         Ok(if reveal {
             String::from_utf8_lossy(&self.original(slot).await?).into_owned()
@@ -148,7 +154,47 @@ impl View<'_> {
     async fn raw(&mut self, slot: Slot) -> Result<Vec<u8>> {
         self.take(&[slot]);
         let id = self.id(slot);
-        self.account.fetch_raw(slot).await?.ok_or_else(|| MessageId::unknown(id))
+        self.account.fetch_raw(slot).await?.ok_or_else(|| self.missing(id))
+    }
+
+    /// Why a message could not be had. One that Bridge refuses must not seem to be deleted.
+    fn missing(&self, id: MessageId) -> Error {
+        let message = "Bridge does not hand over this message; try later, or ask the owner to open it in Proton Mail.";
+        match (self.slot_of(id), self.account.standing()) {
+            (Err(error), _) | (_, Standing::Offline(error)) => error,
+            _ => Error::new(Code::BridgeRefused, message),
+        }
+    }
+
+    /// Has the answer say so if it lacks messages that exist.
+    pub(super) fn note_unreadable(&mut self, is_lacking: bool) {
+        let note = "Bridge did not hand over some messages, so they may be missing here.";
+        self.notes.set("unreadable", is_lacking.then_some(note));
+    }
+
+    /// Fetches what the mirror lacks. An index that is offline does without, and answers from the rest.
+    pub(super) async fn fetch(
+        &self,
+        slots: &[Slot],
+        part: Part,
+        each: impl FnMut(Slot, bridge::Fetched) + Send,
+    ) -> Result<()> {
+        let is_offline = || matches!(self.account.standing(), Standing::Offline(_));
+        if self.account.mirror.depth() == Depth::Index && is_offline() {
+            return Ok(());
+        }
+        self.account.fetch(slots, part, each).await
+    }
+
+    async fn read(&mut self, slots: &[Slot], part: Part) -> Result<Vec<(Slot, Document)>> {
+        self.take(slots);
+        let documents = self.load(slots, part).await?;
+        for (_, document) in &documents {
+            self.home.gate.note_addresses(&self.caller.client, &document.head.subject);
+        }
+        let exists = |slot: &&Slot| self.slot_of(self.id(**slot)).is_ok();
+        self.note_unreadable(documents.len() < slots.iter().filter(exists).count());
+        Ok(documents)
     }
 
     fn release(&self, body: &mut Body) {
@@ -183,7 +229,7 @@ impl View<'_> {
                 let (head, body) = decode(&message.bytes, part);
                 fetched.insert(slot, Document { head, body: body.unwrap_or_default() });
             };
-            self.account.fetch(&missing, part, keep).await?;
+            self.fetch(&missing, part, keep).await?;
         }
         // A message may have been hidden while it was fetched.
         let catalog = self.catalog();

@@ -9,7 +9,7 @@ use model::{Code, Depth, Error, Result, Role};
 use store::mirror::{Candidate, Fields, Filter, Position, Slot};
 
 use super::View;
-use crate::account::decode;
+use crate::account::{Standing, decode};
 use crate::object::counted;
 use crate::stamp;
 
@@ -68,20 +68,22 @@ impl View<'_> {
             }
         }
         let mirror = &self.account.mirror;
-        let filter = mirror.filter(&self.sight, query)?;
+        // Held first, or mail that is stored meanwhile would seem to lack every word.
         let catalog = mirror.catalog();
+        let filter = mirror.filter(&self.sight, query)?;
         let mut candidates = filter.candidates(&catalog, &self.sight);
         if !says_where {
             let is_discarded = |found: &mut Candidate| {
                 matches!(catalog.role(catalog.entry(found.slot)), Some(Role::Trash | Role::Spam))
             };
-            let discarded =
-                candidates.extract_if(.., is_discarded).filter(|found| found.certain).count();
-            let note = format!(
-                "{} in Trash or Spam; add in:anywhere for those.",
-                counted(discarded, "message")
-            );
-            self.notes.set("left_out", (discarded > 0).then_some(note));
+            let discarded: Vec<_> = candidates.extract_if(.., is_discarded).collect();
+            let count = if discarded.iter().all(|found| found.certain) {
+                counted(discarded.len(), "message")
+            } else {
+                "Any matches".to_owned()
+            };
+            let note = format!("{count} in Trash or Spam; add in:anywhere for those.");
+            self.notes.set("left_out", (!discarded.is_empty()).then_some(note));
         }
         let files_wait = || {
             self.account.is_indexing()
@@ -93,6 +95,8 @@ impl View<'_> {
         if filter.looks_in_files && (mirror.depth() < Depth::Index || files_wait()) {
             self.notes.set("not_searched", "Text inside attachments that are not indexed.");
         }
+        drop(catalog);
+        self.note_unreadable(self.account.has_unreadable());
         Ok(Matches { filter, candidates })
     }
 
@@ -141,11 +145,22 @@ impl View<'_> {
     pub async fn all(&mut self, query: &Query) -> Result<Vec<Slot>> {
         self.check_complete()?;
         let matches = self.matches(query)?;
+        // How planning goes would tell whether a guess matched, before the owner is asked.
+        let is_guess =
+            query.required().iter().any(|part| !matches!(part, Query::Term(Term::In(_))));
+        let mailboxes = self.sources.mailboxes.iter().cloned().collect();
+        if is_guess && !crate::gate::allows(self, &model::Effect::Read { mailboxes }) {
+            let message = "You may not search there unasked; find the messages with messages_search, and name them by ids.";
+            return Err(Error::new(Code::Denied, message));
+        }
         if self.notes.0.contains_key("not_searched") && self.account.mirror.depth() == Depth::Index
         {
             return Err(super::syncing());
         }
         let found = self.first(matches, None, usize::MAX).await?;
+        if let Standing::Offline(error) = self.account.standing() {
+            return Err(error);
+        }
         if found.next.is_some() {
             let message = "Without an index, this is too much mail to search at once; narrow the query with in:, after: or before:.";
             return Err(Error::new(Code::LimitExceeded, message));
@@ -173,12 +188,8 @@ impl View<'_> {
                 confirmed.insert(slot);
             }
         };
-        self.account.fetch(&uncertain, part, decide).await?;
-        self.notes.set(
-            "unreadable",
-            (decided < uncertain.len())
-                .then_some("Some messages could not be fetched, and were not searched."),
-        );
+        self.fetch(&uncertain, part, decide).await?;
+        self.note_unreadable(decided < uncertain.len());
         Ok(confirmed)
     }
 }

@@ -114,6 +114,13 @@ impl Query {
     fn check_possible(&self) -> Result<()> {
         let required = self.required();
         let clashes = |first: &Self, second: &Self| match (first, second) {
+            (Self::Not(negated), Self::Term(Term::Larger(least))) => {
+                matches!(**negated, Self::Term(Term::Larger(most)) if most <= *least)
+            }
+            (
+                Self::Term(Term::Address(Field::From, one)),
+                Self::Term(Term::Address(Field::From, other)),
+            ) => one != other,
             (Self::Not(negated), other) => **negated == *other,
             (Self::Term(Term::After(from)), Self::Term(Term::Before(until))) => from >= until,
             _ => false,

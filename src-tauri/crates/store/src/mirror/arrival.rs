@@ -53,10 +53,13 @@ impl Mirror {
         let files = body.filter(|_| kept == Depth::Index).map_or(&[][..], |body| &body.attachments);
         let key = salt.hash(identity);
         let message_id = head.message_id.as_deref().unwrap_or_default();
+        // A date in the future would keep a message at the top of every listing.
+        let is_possible =
+            |date: &i64| envelope.received == 0 || *date <= envelope.received + 86_400;
         let entry = Entry {
             id: key,
             key,
-            date: head.date.unwrap_or(envelope.received),
+            date: head.date.filter(is_possible).unwrap_or(envelope.received),
             size: envelope.size,
             sender: salt.hash(&sender),
             domains: [1, 2, 3].map(|labels| domain_key(salt, &domain, labels)),

@@ -97,6 +97,15 @@ impl Sight {
         catalog.entries().filter(|(_, entry)| self.sees(catalog, entry))
     }
 
+    /// The first slot from `start` on that may show later, being unused or not yet placed.
+    pub fn known_until(&self, catalog: &Catalog, start: Slot) -> Slot {
+        let is_unplaced = |slot: &Slot| {
+            self.restricts_mailboxes
+                && catalog.entry(*slot).settles_in > catalog.state.settled_round
+        };
+        (start..catalog.next_slot()).find(is_unplaced).unwrap_or(catalog.next_slot())
+    }
+
     /// The message with this id. One that is hidden gives the same error as one that never was.
     pub fn slot(&self, catalog: &Catalog, id: MessageId) -> Result<Slot> {
         catalog
