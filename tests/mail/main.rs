@@ -5,3 +5,4 @@ mod support;
 
 mod catalogue;
 mod spine;
+mod transfer;

@@ -33,6 +33,8 @@ pub struct Approval {
     pub needs_proof: bool,
     /// The action that can be allowed for a while along with the approval. Never `send`.
     pub grantable: Option<Action>,
+    /// For an export, the folder that the owner may replace; empty where they have to pick one.
+    pub folder: Option<String>,
     /// When it was asked, in Unix seconds.
     pub created: i64,
     /// When it lapses, in Unix seconds.
@@ -178,6 +180,8 @@ pub struct Consent {
     pub keep_as_draft: bool,
     /// Also allow [`Approval::grantable`] for this many minutes.
     pub grant_minutes: Option<u32>,
+    /// The full path of the folder that an export goes to.
+    pub folder: Option<String>,
 }
 
 /// The owner's wording for one mail.

@@ -106,6 +106,15 @@ pub enum Effect {
         /// How many messages.
         messages: usize,
     },
+    /// Mail is written to files.
+    Export {
+        /// Every mailbox that it is in.
+        mailboxes: Vec<String>,
+        /// Whether the owner has yet to say where.
+        needs_folder: bool,
+    },
+    /// Files become mail in this mailbox.
+    Import(String),
     /// One list is left.
     Unsubscribe {
         /// Who gets the mail, where the list is left by mail and not by one click.
@@ -126,6 +135,8 @@ impl Effect {
             Self::Draft { .. } => Action::Draft,
             Self::Send { .. } => Action::Send,
             Self::Delete { .. } => Action::Delete,
+            Self::Export { .. } => Action::Export,
+            Self::Import(_) => Action::Import,
             Self::Unsubscribe { .. } => Action::Unsubscribe,
         }
     }

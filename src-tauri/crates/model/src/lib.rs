@@ -16,6 +16,7 @@ pub mod plan;
 pub mod query;
 mod secret;
 mod tool;
+pub mod transfer;
 mod words;
 
 pub use account::{Account, Depth, Endpoint, Fingerprint, Security};

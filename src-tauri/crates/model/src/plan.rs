@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::transfer::{Export, Import};
 use crate::{Address, Effect, Error, Letter, MessageId};
 
 /// Exactly what will happen.
@@ -53,6 +54,10 @@ pub enum Work {
     MarkDeleted(Vec<Target>, bool),
     /// Leaves lists.
     Unsubscribe(Vec<Leave>),
+    /// Writes mail to files.
+    Export(Export),
+    /// Brings files in as mail.
+    Import(Import),
     /// Something that only the owner decides, whatever policy says.
     Confirm(Confirmation),
 }
@@ -198,6 +203,11 @@ impl Plan {
                 vec![Effect::Delete { mailboxes, messages: targets.len() }]
             }
             Work::Unsubscribe(lists) => lists.iter().map(Leave::effect).collect(),
+            Work::Export(export) => vec![Effect::Export {
+                mailboxes: distinct(&self.sources.mailboxes),
+                needs_folder: export.folder.is_none(),
+            }],
+            Work::Import(import) => vec![Effect::Import(import.mailbox.clone())],
         };
         if self.sources.read {
             effects.push(Effect::Read { mailboxes: distinct(&self.sources.mailboxes) });
@@ -214,6 +224,15 @@ impl Work {
             Self::Send(mails) | Self::SaveDrafts(mails) => mails.iter().collect(),
             Self::Unsubscribe(lists) => lists.iter().filter_map(Leave::mail).collect(),
             _ => Vec::new(),
+        }
+    }
+
+    /// How many messages it changes, exports or imports.
+    pub fn messages(&self) -> usize {
+        match self {
+            Self::Export(export) => export.messages.len(),
+            Self::Import(import) => import.messages,
+            _ => self.targets().len(),
         }
     }
 

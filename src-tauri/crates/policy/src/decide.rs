@@ -120,6 +120,8 @@ impl Hearing<'_> {
                 self.deliver(recipients);
                 totals.sends += 1;
             }
+            Effect::Export { mailboxes, needs_folder } => self.export(mailboxes, *needs_folder),
+            Effect::Import(mailbox) => self.touch(action, &self.caller.with_mailbox(mailbox)),
             Effect::Unsubscribe { recipient } => {
                 self.verdict(action, None);
                 self.deliver(recipient.as_slice());
@@ -167,6 +169,19 @@ impl Hearing<'_> {
             self.verdict(Action::Read, None);
         } else if !inside {
             self.deny(Code::Denied, limit(Key::AllowedMailboxes), OUT_OF_REACH);
+        }
+    }
+
+    /// Whether the mail may be read at all is an effect of its own.
+    fn export(&mut self, mailboxes: &[String], needs_folder: bool) {
+        if mailboxes.is_empty() {
+            self.verdict(Action::Export, None);
+        }
+        for mailbox in mailboxes {
+            self.enter(Action::Export, &self.caller.with_mailbox(mailbox));
+        }
+        if needs_folder {
+            self.ask(limit(Key::ExportDirs), "The agent leaves the folder to you.".into());
         }
     }
 

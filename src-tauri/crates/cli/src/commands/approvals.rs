@@ -50,6 +50,9 @@ pub struct Approve {
     /// Also allow this kind of request for so many minutes; never for sending
     #[arg(long, value_name = "N")]
     grant_minutes: Option<u32>,
+    /// The full path of the folder that an export goes to
+    #[arg(long, value_name = "DIR")]
+    folder: Option<String>,
 }
 
 impl Approvals {
@@ -122,6 +125,7 @@ impl Approve {
             edits: Vec::new(),
             keep_as_draft: self.keep_as_draft,
             grant_minutes: self.grant_minutes,
+            folder: self.folder,
         };
         let ending: Ending = owner.ask(Request::Approve { id: approval.id, consent }).await?;
         super::conclude(options, &ending, "The approved request")

@@ -15,6 +15,7 @@ mod policy;
 mod probe;
 mod simulate;
 mod sync;
+mod transfer;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -38,6 +39,10 @@ pub enum Command {
     Ui(host::Ui),
     /// Call a tool as an agent would, through the same gate
     Call(call::Call),
+    /// Save mail to files, through the same gate
+    Export(transfer::Export),
+    /// Bring in an mbox or EML files, through the same gate
+    Import(transfer::Import),
     /// Pair, configure and revoke MCP clients
     #[command(subcommand)]
     Clients(clients::Clients),
@@ -110,6 +115,8 @@ impl Command {
             Self::Serve(command) => command.run(options).await,
             Self::Ui(command) => command.run(options).await,
             Self::Call(command) => command.run(options).await,
+            Self::Export(command) => command.run(options).await,
+            Self::Import(command) => command.run(options).await,
             Self::Clients(command) => command.run(options).await,
             Self::Approvals(command) => command.run(options).await,
             Self::Policy(command) => command.run(options).await,

@@ -22,6 +22,13 @@ pub fn render(approval: &Approval) -> String {
     page.field("Program", approval.program.as_deref().unwrap_or_default());
     page.field("Account", &approval.account);
     approval.reasons.iter().for_each(|reason| page.field("Asked as", reason));
+    page.field(
+        "Folder",
+        match approval.folder.as_deref() {
+            Some("") => "Yours to pick, with --folder",
+            folder => folder.unwrap_or_default(),
+        },
+    );
     page.field("Expires", &time(approval.expires));
     match &approval.details {
         Details::Mails { mails, .. } => page.mails(mails),

@@ -133,7 +133,7 @@ impl Account {
         self.connect().await
     }
 
-    async fn connect(&self) -> Result<Imap> {
+    pub async fn connect(&self) -> Result<Imap> {
         if self.closing.is_cancelled() {
             return Err(crate::home::locked());
         }

@@ -48,7 +48,8 @@ pub async fn approve(
     account.freshen().await;
     let (caller, tool) = (operation.caller.clone(), plan.tool.clone());
     let view = View::of_client(home, account, &caller, &tool, home.in_force())?;
-    let (plan, told) = amend(plan, consent)?;
+    let (mut plan, told) = amend(plan, consent)?;
+    tools::pick_folder(&view, &mut plan.work, consent.folder.as_deref())?;
     operation.result.extend(told.0);
 
     block_in_place(|| {

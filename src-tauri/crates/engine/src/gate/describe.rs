@@ -7,6 +7,7 @@ use model::plan::{Confirmation, Exit, Leave, MailboxChange, Outgoing, Plan, Reor
 use model::{Action, Address, Appendix, Effect, Result};
 use store::journal::Operation;
 
+use super::transfer;
 use crate::object::{Object, counted, json};
 use crate::view::View;
 use crate::{stamp, tools};
@@ -40,6 +41,7 @@ pub fn approval(
         reasons,
         needs_proof: irreversible || is_confirmation,
         grantable: main.copied().filter(|_| !irreversible),
+        folder: transfer::folder(&plan.work),
         created: operation.created,
         expires: operation.expires,
         details,
@@ -48,7 +50,7 @@ pub fn approval(
 
 /// One line on what the plan does, and the text of the button that approves it.
 pub fn summary(plan: &Plan) -> (String, String) {
-    let messages = counted(plan.work.targets().len(), "message");
+    let messages = counted(plan.work.messages(), "message");
     let (summary, verb) = match &plan.work {
         Work::Send(mails) => {
             let people: BTreeSet<_> =
@@ -93,6 +95,8 @@ pub fn summary(plan: &Plan) -> (String, String) {
         Work::Unsubscribe(lists) => {
             (format!("Unsubscribe from {}", counted(lists.len(), "list")), "Unsubscribe")
         }
+        Work::Export(export) => (transfer::summary(export, &messages), "Export"),
+        Work::Import(_) => (format!("Import {messages}"), "Import"),
         Work::Confirm(Confirmation::Pair(_)) => ("Pair a new agent".to_owned(), "Pair"),
         Work::Confirm(Confirmation::Unlock) => ("Unlock Drawbridge".to_owned(), "Unlock"),
         Work::Confirm(Confirmation::Widen(..)) => {
@@ -140,7 +144,7 @@ pub async fn details(view: &View<'_>, plan: &Plan) -> Result<Details> {
         Work::Unsubscribe(lists) => {
             return Ok(Details::Lists { lists: lists.iter().map(list).collect() });
         }
-        Work::Read(_) => plan.sources.messages.iter().copied().collect(),
+        Work::Read(_) | Work::Export(_) => plan.sources.messages.iter().copied().collect(),
         work => work.targets().into_iter().map(|target| target.id).collect::<Vec<_>>(),
     };
     Ok(Details::Change { facts: facts(plan), messages: view.rows_for_owner(ids).await? })
@@ -185,7 +189,7 @@ pub async fn rehearsal(view: &mut View<'_>, plan: &Plan) -> Result<Object> {
         .with(
             "total",
             (!targets.is_empty() || plan.work.mails().is_empty())
-                .then_some(targets.len().max(lists.len())),
+                .then_some(plan.work.messages().max(lists.len())),
         )
         .with(
             "sample",
@@ -224,6 +228,8 @@ fn facts(plan: &Plan) -> Vec<Fact> {
         Work::Read(arguments) => {
             return vec![fact("Tool", &plan.tool), fact("Arguments", &json(arguments).to_string())];
         }
+        Work::Export(export) => return transfer::export_facts(export),
+        Work::Import(import) => return transfer::import_facts(import),
         _ => return Vec::new(),
     };
     let mut facts: Vec<Fact> = reorganization
@@ -298,6 +304,6 @@ fn list(leave: &Leave) -> ListPreview {
     ListPreview { sender: leave.sender.clone(), one_click, target, request }
 }
 
-fn fact(label: &str, value: &str) -> Fact {
+pub fn fact(label: &str, value: &str) -> Fact {
     Fact { label: label.to_owned(), value: value.to_owned() }
 }

@@ -9,6 +9,7 @@ mod judge;
 mod permit;
 mod record;
 mod report;
+mod transfer;
 mod waiting;
 
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};

@@ -84,7 +84,7 @@ pub fn issue(
         stop: CancellationToken::new(),
         leaves_at: (delay > 0 && operation.sends > 0).then_some(now + delay),
         done: AtomicUsize::new(0),
-        total: plan.work.targets().len().max(plan.work.mails().len()) + plan.skipped.len(),
+        total: plan.work.messages().max(plan.work.mails().len()) + plan.skipped.len(),
         operation,
     });
     home.gate.running.lock().insert(run.operation.id.clone(), Arc::clone(&run));
@@ -242,6 +242,8 @@ impl Permit {
             Work::Send(_) => "sent",
             Work::SaveDrafts(_) => "saved",
             Work::Destroy(_) => "deleted",
+            Work::Export(_) => "exported",
+            Work::Import(_) => "imported",
             Work::Unsubscribe(_) => "unsubscribed",
             Work::Organize(_) | Work::MarkDeleted(..) | Work::Confirm(_) => "changed",
         };

@@ -129,6 +129,8 @@ pub fn recover(home: &Home) -> Result<()> {
                 .filter(|attempt| attempt.operation == operation.id);
             accepted.push(attempt.map(|attempt| attempt.accepted));
         }
+        let is_transfer = |plan: &Plan| matches!(plan.work, Work::Export(_) | Work::Import(_));
+        let is_transfer = plan.as_ref().is_some_and(is_transfer);
         let is_send = plan.is_some_and(|plan| matches!(plan.work, Work::Send(_)));
         let (status, message) = if accepted.contains(&Some(false)) {
             (
@@ -139,6 +141,8 @@ pub fn recover(home: &Home) -> Result<()> {
             (Status::Done, "")
         } else if is_send && !accepted.contains(&Some(true)) {
             (Status::Failed, "Drawbridge stopped before the mail left; send it again.")
+        } else if is_transfer {
+            (Status::Partial, "Drawbridge stopped half-way. Repeat the call, and it goes on.")
         } else {
             (
                 Status::Partial,

@@ -67,6 +67,11 @@ static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         manage::<operations::Resume>("operations_resume", &[]),
         manage::<operations::Cancel>("operations_cancel", &[]).writing(),
         change::<operations::Undo>("operations_undo", &[Organize, Draft]),
+        change::<imports::Eml>("imports_eml", &[Action::Import]).of(ToolSet::Transfer),
+        change::<imports::Mbox>("imports_mbox", &[Action::Import]).of(ToolSet::Transfer),
+        change::<exports::Messages>("exports_messages", &[Action::Export]).of(ToolSet::Transfer),
+        change::<exports::Attachment>("exports_attachment", &[Action::Export])
+            .of(ToolSet::Transfer),
         read::<accounts::Capabilities>("accounts_capabilities").of(ToolSet::Advanced),
         read::<accounts::Sync>("accounts_sync").of(ToolSet::Advanced),
         change::<mailboxes::Subscribe>("mailboxes_subscribe", &[Organize]).of(ToolSet::Advanced),

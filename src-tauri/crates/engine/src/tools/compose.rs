@@ -186,16 +186,7 @@ fn local_file(view: &View<'_>, path: &Path) -> Result<File> {
             "That is not a file in a folder that the owner allows for attachments; ask them to set attachment_dirs.",
         )
     };
-    let is_under = |file: &Path, folder: &Path| {
-        folder.canonicalize().is_ok_and(|folder| file.starts_with(folder))
-    };
-    let folders = view.policy.rules.folders(&view.subject(), Folders::Attachments);
-    let real = path.canonicalize().ok().filter(|real| {
-        path.is_absolute()
-            && real.is_file()
-            && folders.iter().any(|folder| is_under(real, folder))
-            && !is_under(real, &view.home.options.home)
-    });
+    let real = view.allowed_path(Folders::Attachments, path).filter(|real| real.is_file());
     let mut bytes = Vec::new();
     let opened = std::fs::File::open(real.ok_or_else(refused)?);
     tokio::task::block_in_place(|| {

@@ -11,7 +11,9 @@ mod conversations;
 mod delete;
 mod digest;
 mod drafts;
+mod exports;
 mod get;
+mod imports;
 mod list;
 mod mailboxes;
 mod operations;
@@ -35,6 +37,7 @@ use store::mirror::DigestMark;
 use tokio::time::Instant;
 
 pub use self::catalogue::{Entry, Handler, catalogue, entries, entry};
+pub use self::exports::pick_folder;
 pub use self::operations::reversal;
 pub use self::reference::reference;
 pub use self::row::rows;

@@ -1,6 +1,7 @@
 //! One account as one caller may see it. Tools reach mail only through this, and it notes what they took.
 
 mod content;
+mod folders;
 mod known;
 mod search;
 
@@ -171,6 +172,11 @@ impl<'a> View<'a> {
     /// Notes that the call reads, though perhaps no message.
     pub fn note_reading(&mut self) {
         self.sources.read = true;
+    }
+
+    /// Notes that codes or sign-in links may come out.
+    pub fn note_revealing(&mut self) {
+        self.sources.reveals = true;
     }
 
     /// Notes that the call reads in a mailbox. One that needs approval shows from now on, and policy will ask.

@@ -2,10 +2,17 @@
 
 mod destroy;
 mod drafts;
+mod duplicates;
+mod export;
 mod filing;
+mod import;
+mod manifest;
 mod organize;
 mod outcome;
+mod saving;
 mod send;
+mod sink;
+pub mod sources;
 mod state;
 mod unsubscribe;
 mod writes;
@@ -13,7 +20,9 @@ mod writes;
 use model::plan::Work;
 use model::{Error, Result};
 
+pub use self::export::{batch as export_batch, check_released, path as export_path};
 pub use self::filing::changed;
+pub use self::import::target as import_target;
 pub use self::outcome::Outcome;
 pub use self::send::{REPEAT_SECONDS, no_smtp};
 use crate::gate::Permit;
@@ -38,6 +47,8 @@ async fn dispatch(permit: &Permit, outcome: &mut Outcome) -> Result<()> {
         Work::Organize(reorganization) => organize::run(permit, reorganization, outcome).await,
         Work::Destroy(targets) => destroy::run(permit, targets, outcome).await,
         Work::MarkDeleted(targets, on) => destroy::mark(permit, targets, *on, outcome).await,
+        Work::Export(plan) => export::run(permit, plan, outcome).await,
+        Work::Import(plan) => import::run(permit, plan, outcome).await,
         Work::Unsubscribe(lists) => unsubscribe::run(permit, lists, outcome).await,
         Work::Read(_) | Work::Confirm(_) => Err(Error::internal("this plan changes no mail")),
     }

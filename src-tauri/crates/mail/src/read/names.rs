@@ -30,7 +30,7 @@ pub(super) fn default_name(media_type: &str) -> String {
 }
 
 /// The last component of a name, made harmless on every system.
-pub(super) fn safe_name(name: &str) -> Option<String> {
+pub fn safe_name(name: &str) -> Option<String> {
     let name = clean::line(name, &mut false);
     let name = name.rsplit(['/', '\\']).next()?.trim_matches(['.', ' ']);
     let mut name = name.replace(['<', '>', ':', '"', '|', '?', '*'], "_");
