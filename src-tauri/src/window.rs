@@ -151,7 +151,7 @@ impl Window {
         let window = match kind {
             Kind::Approval => builder
                 .title("Drawbridge Request")
-                .inner_size(560.0, 640.0)
+                .inner_size(560.0, 700.0)
                 .min_inner_size(420.0, 440.0)
                 .always_on_top(true)
                 .visible_on_all_workspaces(true)

@@ -82,7 +82,7 @@ test("every warning and file is shown, and a cleared tick box is left out", asyn
   await page.getByRole("checkbox", { name: "Message 1 of 2" }).uncheck();
   await press(page, "Send");
   await page.getByText("Nothing is waiting").waitFor();
-  assert.deepEqual(answers[0].consent, { digest: drafts.digest, skip: [0], edits: [], keep_as_draft: false, grant_minutes: null });
+  assert.deepEqual(answers[0].consent, { digest: drafts.digest, skip: [0], edits: [], keep_as_draft: false, grant_minutes: null, folder: null });
 });
 
 test("all of 10,000 messages can be reached, though few exist at once, and a grant goes with the answer", async () => {
@@ -95,6 +95,14 @@ test("all of 10,000 messages can be reached, though few exist at once, and a gra
   await press(page, deletion.verb);
   await page.getByText("Nothing is waiting").waitFor();
   assert.equal(answers[0].consent.grant_minutes, 15);
+});
+
+test("the folder that the owner enters for an export goes with the answer", async () => {
+  const { page, answers } = await stage(browser, [{ ...deletion, verb: "Export", irreversible: false, folder: "" }]);
+  await page.getByLabel("Save in").fill("/home/ann/Mail");
+  await press(page, "Export");
+  await page.getByText("Nothing is waiting").waitFor();
+  assert.equal(answers[0].consent.folder, "/home/ann/Mail");
 });
 
 test("lists name their hosts, and with none ticked there is nothing to approve", async () => {

@@ -5,7 +5,7 @@ import { createInterface } from "node:readline";
 
 import { DRAWBRIDGE, firstLine, run, until } from "../mcp/support.mjs";
 import { APP } from "./app.mjs";
-import { answerMaya, connect } from "./lisbon.mjs";
+import { answerSam, connect } from "./agent.mjs";
 
 const [mode, home] = process.argv.slice(2);
 const [program, ...command] = mode === "window" ? [APP] : [DRAWBRIDGE, "serve"];
@@ -30,7 +30,7 @@ async function perform() {
 
   console.log("An agent is at work:");
   const agent = await connect({ command: DRAWBRIDGE, args: ["mcp", "--client", "demo", "--home", home] });
-  const { outcome } = await answerMaya(agent, (step) => console.log(`  ${step}`));
+  const { outcome } = await answerSam(agent, (step) => console.log(`  ${step}`));
   const told = outcome.then((result) => console.log(`\nThe agent was told: ${JSON.stringify(result)}`));
   if (mode === "window") console.log("\nAnswer in the Drawbridge window.");
   await Promise.all([told, mode === "terminal" && Promise.race([told, askInTerminal()])]);

@@ -1,4 +1,4 @@
-// What has left, read from the simulator by an IMAP client and a MIME parser that are not ours.
+// The simulator's mail, through an IMAP client and a MIME parser that are not ours.
 
 import { ImapFlow } from "imapflow";
 import PostalMime from "postal-mime";
@@ -9,8 +9,7 @@ export async function loginOf(site) {
   return { host: account.imap.host, imap_port: account.imap.port, username: account.username, password: site.env.PASSWORD };
 }
 
-/** The messages in one mailbox. */
-export async function mailIn({ host, imap_port, username, password }, mailbox) {
+async function signIn({ host, imap_port, username, password }) {
   const imap = new ImapFlow({
     host,
     port: imap_port,
@@ -21,6 +20,19 @@ export async function mailIn({ host, imap_port, username, password }, mailbox) {
     logger: false,
   });
   await imap.connect();
+  return imap;
+}
+
+/** Puts a message into the inbox. */
+export async function deliver(login, source) {
+  const imap = await signIn(login);
+  await imap.append("INBOX", source);
+  await imap.logout();
+}
+
+/** The messages in one mailbox. */
+export async function mailIn(login, mailbox) {
+  const imap = await signIn(login);
   const { exists } = await imap.mailboxOpen(mailbox, { readOnly: true });
   const messages = exists > 0 ? await imap.fetchAll("1:*", { source: true }) : [];
   await imap.logout();

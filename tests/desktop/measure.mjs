@@ -2,13 +2,13 @@
 // A release build cannot be driven, so this watches the X server's own pixels. It takes four minutes.
 
 import { once } from "node:events";
-import { openSync, readFileSync, readSync, readdirSync } from "node:fs";
+import { openSync, readFileSync, readSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { Site, letter, until } from "../mcp/support.mjs";
 import { APP, TITLE } from "./app.mjs";
-import { Screen } from "./screen.mjs";
+import { Screen, family } from "./screen.mjs";
 
 const [STARTS, FOLLOWING, IDLE_SECONDS] = [7, 20, 190];
 const [WIDTH, HEIGHT] = [1280, 800];
@@ -25,7 +25,7 @@ function watchSendButton(screen) {
     readSync(file, pixel, 0, 4, start + 4 * (y * WIDTH + WIDTH / 2 + 250));
     return pixel[0] - pixel[2] > 50;
   };
-  return () => [260, 280, 300, 320].some((below) => isBlue(HEIGHT / 2 + below));
+  return () => [290, 310, 330, 350].some((below) => isBlue(HEIGHT / 2 + below));
 }
 
 /** Milliseconds from an agent's call until its request can be seen. The request is then withdrawn. */
@@ -46,12 +46,10 @@ async function paint(agent, screen, isPainted, subject) {
   return took;
 }
 
-/** Each process of the app, with the megabytes that it shares with no other and no file backs. */
-function memory(pid) {
-  const proc = (path) => readFileSync(`/proc/${pid}/${path}`, "utf8");
-  const megabytes = (key) => Number(proc("smaps_rollup").match(`${key}: +(\\d+)`)[1]) / 1024;
-  const children = readdirSync(`/proc/${pid}/task`).flatMap((task) => proc(`task/${task}/children`).split(" ").filter(Boolean));
-  return [{ name: proc("comm").trim(), own: megabytes("Pss_Anon") + megabytes("Pss_Shmem"), pss: megabytes("Pss") }, ...children.flatMap(memory)];
+/** A process's megabytes: those that no file backs, and its share of all that it maps. */
+function memory({ pid, name }) {
+  const megabytes = (key) => Number(readFileSync(`/proc/${pid}/smaps_rollup`, "utf8").match(`${key}: +(\\d+)`)[1]) / 1024;
+  return { name, own: megabytes("Pss_Anon") + megabytes("Pss_Shmem"), pss: megabytes("Pss") };
 }
 
 function reportTimes(what, times) {
@@ -60,7 +58,7 @@ function reportTimes(what, times) {
 }
 
 function reportMemory(when, pid) {
-  const processes = memory(pid);
+  const processes = family(pid).map(memory);
   const sum = (key) => processes.reduce((total, one) => total + one[key], 0).toFixed(0);
   console.log(`${when}: ${sum("own")} MB private, ${sum("pss")} MB PSS, in ${processes.map(({ name }) => name).join(", ")}`);
 }

@@ -60,6 +60,7 @@ test("Activity finds a change, shows its mail, and undoes it", async () => {
   await app.shows("List mail");
   await app.type("Search by tool, agent or recipient", "archive");
   await until(async () => !(await app.texts("main"))[0].includes("List mail"));
+  assert.deepEqual(await app.texts("main li [data-tone]"), ["Done"]);
   await app.click("Archive mail");
   await app.shows("Lunch on Friday");
   await app.click("Undo");
@@ -69,8 +70,19 @@ test("Activity finds a change, shows its mail, and undoes it", async () => {
   await app.shows("The record is intact");
 });
 
-test("Permissions tightens at once, and widens only with proof", async () => {
+test("Permissions changes nothing by being opened, and changes the preset when asked", async () => {
+  const before = await readFile(policyFile(), "utf8");
   await app.click("Permissions");
+  await verdict("Send", "Ask");
+  assert.equal(await readFile(policyFile(), "utf8"), before);
+  await app.select("Preset", "Autonomous");
+  await app.click("Cancel");
+  await until(() => app.evaluate(() => document.querySelector("[aria-label=Preset]").selectedOptions[0].text === "Assistant"));
+  await app.select("Preset", "Custom");
+  await until(async () => /^preset = "custom"/m.test(await readFile(policyFile(), "utf8")));
+});
+
+test("Permissions tightens at once, and widens only with proof", async () => {
   await app.click("Deny", "Read");
   await verdict("Read", "Deny");
   assert.equal((await inbox()).error, "denied");
@@ -94,7 +106,8 @@ test("a limit is checked as it is typed, and a refusal links to it", async () =>
   await app.shows("Write a whole number");
   await app.fill("Recipients of one message", `1${KEY.enter}`);
   await until(async () => /^recipients_per_message = 1$/m.test(await readFile(policyFile(), "utf8")));
-  assert.equal((await call("mail_send", { ...letter("Two").arguments, cc: ["ben@example.com"] })).error, "limit_exceeded");
+  const refusal = await call("mail_send", { ...letter("Two").arguments, cc: ["ben@example.com"] });
+  assert.equal(refusal.error, "limit_exceeded", refusal.message);
   await app.click("Activity");
   await app.select("Outcome", "Refused");
   await app.click("Send mail");

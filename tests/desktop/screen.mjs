@@ -2,6 +2,7 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { readFileSync, readdirSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 
@@ -13,6 +14,20 @@ const busConfig = (folder) => `<busconfig>
   <listen>unix:path=${folder}/bus</listen>
   <policy context="default"><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy>
 </busconfig>`;
+
+/** A process, and all that descend from it. */
+export function family(pid) {
+  const read = (path) => {
+    try {
+      return readFileSync(`/proc/${pid}/${path}`, "utf8").trim();
+    } catch {
+      // A thread may end at any moment.
+      return "";
+    }
+  };
+  const children = readdirSync(`/proc/${pid}/task`).flatMap((task) => read(`task/${task}/children`).split(" ").filter(Boolean));
+  return [{ pid: Number(pid), name: read("comm") }, ...children.flatMap(family)];
+}
 
 export class Screen {
   #children = [];

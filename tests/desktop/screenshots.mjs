@@ -9,7 +9,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { DRAWBRIDGE, PASSPHRASE, run, until } from "../mcp/support.mjs";
 import { App, KEY, TITLE } from "./app.mjs";
 import { Bridge } from "./bridge.mjs";
-import { answerMaya, connect } from "./lisbon.mjs";
+import { answerSam, connect } from "./agent.mjs";
+import { deliver } from "./mailbox.mjs";
 import { Screen } from "./screen.mjs";
 
 const [all, docs] = process.argv.slice(2);
@@ -21,6 +22,8 @@ const IN_DOCS = {
   "permissions-dark": "permissions",
   "activity-light": "activity",
 };
+
+const inInter = (family) => `<alias binding="strong"><family>${family}</family><prefer><family>Inter</family></prefer></alias>`;
 
 async function wizard({ app, bridge, shoot }) {
   const page = async (name, text, verb) => {
@@ -46,7 +49,7 @@ async function wizard({ app, bridge, shoot }) {
   await until(async () => (await app.texts("[data-tone=good]")).includes("Ready"));
 }
 
-async function requests({ app, shoot, launcher, home }) {
+async function requests({ app, bridge, shoot, launcher, home }) {
   const agent = await connect(launcher("my-agent"));
   const answer = async (name, asked, verb = "Refuse") => {
     await app.turnTo("approval");
@@ -60,13 +63,15 @@ async function requests({ app, shoot, launcher, home }) {
   const ask = (name, tool, args, verb) => answer(`approval-${name}`, agent.call(tool, args).catch(() => {}), verb);
 
   await ask("pair", "accounts_list", {}, "approve");
-  await answer("approval", (await answerMaya(agent)).outcome, "approve");
+  await answer("approval", (await answerSam(agent)).outcome, "approve");
   const find = async (query) => (await agent.call("messages_search", { query })).messages.map(({ id }) => id);
   const [invoice] = await find("subject:invoice has:attachment");
-  await ask("forward", "mail_forward", { id: invoice, to: ["priya@harbour1ight.example.com"], body: "מצורפת החשבונית, תודה רבה!" });
+  await ask("forward", "mail_forward", { id: invoice, to: ["priya@examp1e.com"], body: "מצורפת החשבונית, תודה רבה!" });
   await ask("delete", "messages_expunge", { query: "in:trash" });
   await ask("unsubscribe", "mail_unsubscribe", { query: "label:Newsletters" });
-  await ask("reveal", "messages_get", { ids: await find("code"), reveal: true });
+  const code = ["From: Nimbus Hosting <security@nimbus.example.com>", `To: ${bridge.login.username}`, `Date: ${new Date().toUTCString()}`];
+  await deliver(bridge.login, [...code, "Subject: Your verification code", "", "Your verification code is 482913."].join("\r\n"));
+  await ask("reveal", "messages_get", { ids: await until(() => find("verification").then((ids) => ids.length > 0 && ids)), reveal: true });
   const file = join(home, "policy.toml");
   const policy = await readFile(file, "utf8");
   await answer("approval-widen", writeFile(file, policy.replace('preset = "assistant"', 'preset = "autonomous"')));
@@ -112,6 +117,7 @@ for (const theme of ["light", "dark"]) {
   const home = join(folder, "data");
   const files = {
     ".config/gtk-3.0/settings.ini": `[Settings]\ngtk-font-name=Inter 10\ngtk-application-prefer-dark-theme=${theme === "dark"}\n`,
+    ".config/fontconfig/fonts.conf": `<fontconfig>${["system-ui", "sans-serif"].map(inInter).join("")}</fontconfig>`,
     ".cursor/mcp.json": "{}",
     ".codex/config.toml": "",
   };

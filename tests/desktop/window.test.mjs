@@ -229,6 +229,18 @@ test("the owner's edit is what leaves", async () => {
   assert.equal(lines((await filed("Sent", "Edited by me")).text), "Yes. And bring the map.");
 });
 
+test("allowing an action for a while needs proof, though one approval of it does not", async () => {
+  await site.owner("policy", "set", "read", "ask");
+  const answer = call("messages_list", { mailbox: "INBOX" });
+  await app.shows("for 15 minutes");
+  assert.deepEqual(await app.texts("[type=password]"), []);
+  await app.evaluate(() => document.querySelector("footer [type=checkbox]").click());
+  await approve((await app.texts("footer .primary"))[0]);
+  assert.equal((await answer).total, 1);
+  assert.equal((await call("messages_search", { query: "harbour" })).error, undefined);
+  await putAway();
+});
+
 test("a request that nobody answers expires", async () => {
   await site.owner("policy", "constraints", "set", "--approval-expiry-seconds", "2");
   assert.equal((await call("mail_send", letter("Expired").arguments)).status, "expired");

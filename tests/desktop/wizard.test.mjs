@@ -11,7 +11,7 @@ import { after, before, test } from "node:test";
 import { DRAWBRIDGE, PASSPHRASE, until } from "../mcp/support.mjs";
 import { APP, App, TITLE } from "./app.mjs";
 import { Bridge } from "./bridge.mjs";
-import { answerMaya, connect } from "./lisbon.mjs";
+import { answerSam, connect } from "./agent.mjs";
 import { mailIn } from "./mailbox.mjs";
 import { Screen } from "./screen.mjs";
 
@@ -124,14 +124,14 @@ test("it starts at login, and the check turns green at the agent's first call", 
 
 test("the agent's reply is approved, and leaves once", async () => {
   await until(async () => (await app.texts("[data-tone=good]")).includes("Ready"));
-  const { outcome } = await answerMaya(agent);
+  const { outcome } = await answerSam(agent);
   await app.turnTo("approval");
   await app.type("Passphrase", PASSPHRASE);
   await app.click("Send");
   assert.equal((await outcome).status, "done");
-  const replies = async () => (await mailIn(bridge.login, "Sent")).filter(({ subject }) => subject.startsWith("Re: Lisbon"));
+  const replies = async () => (await mailIn(bridge.login, "Sent")).filter(({ text }) => text.includes("thank the engineer"));
   await until(async () => (await replies()).length > 0);
-  assert.deepEqual((await replies()).map(({ to }) => to[0].name), ["Maya Lindqvist"]);
+  assert.deepEqual((await replies()).map(({ to }) => to[0].name), ["Sam Okafor"]);
 });
 
 test("closing the window only hides it, and with no tray a second launch brings it back", async () => {
@@ -163,9 +163,6 @@ test("the tray shows that Bridge is gone, and a new certificate is told once and
   await until(async () => (await agent.call("accounts_health", {}).catch(() => {}), screen.notifications.includes("Drawbridge needs you")));
   await app.click("Review Certificate…");
   await app.shows("This is not the certificate that you trusted");
-  await app.click("Trust This Certificate");
-  await app.prove();
-  await app.fill("Bridge password", bridge.login.password);
   await app.click("Trust This Certificate");
   await app.prove();
   await app.becomes("Ready");

@@ -1,1 +1,1 @@
-import{D as e,E as a,et as i,k as r,n,t}from"./shared.js";var o=new t(a,e);r(`approval`)(()=>o.refresh(),e=>o.raise(e)),i(n,{target:document.body.appendChild(document.createElement(`main`)),props:{queue:o}});
+import{A as e,D as a,O as i,et as r,n,t}from"./shared.js";var o=new t(a,i);e(`approval`)(()=>o.refresh(),e=>o.raise(e)),r(n,{target:document.body.appendChild(document.createElement(`main`)),props:{queue:o}});

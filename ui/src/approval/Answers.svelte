@@ -2,6 +2,7 @@
 <script lang="ts">
   import { tick } from 'svelte';
   import Button from '../components/Button.svelte';
+  import Field from '../components/Field.svelte';
   import Note from '../components/Note.svelte';
   import PresenceField from '../components/PresenceField.svelte';
   import { actionFirst } from '../platform';
@@ -10,7 +11,7 @@
   import { GRANT_MINUTES, type Review } from './review.svelte';
 
   const { queue, review = $bindable() }: { queue: Queue; review: Review } = $props();
-  const { verb, irreversible, grantable, details } = $derived(review.approval);
+  const { verb, irreversible, grantable, folder, details } = $derived(review.approval);
 
   /** Long enough that a click or key meant for something else finds the button asleep. */
   const WAKE_MS = 1000;
@@ -67,6 +68,9 @@
 {/snippet}
 
 <footer aria-busy={queue.busy}>
+  {#if typeof folder === 'string'}
+    <Field label={strings.answer.folder} hint={strings.answer.folderHint} bind:value={review.folder} />
+  {/if}
   {#if review.note !== undefined}
     <input
       placeholder={strings.answer.note}

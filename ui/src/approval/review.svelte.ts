@@ -13,6 +13,8 @@ export class Review {
   /** By the place of the mail. */
   edits = $state<(Edit | undefined)[]>([]);
   grant = $state(false);
+  /** Where an export goes. */
+  folder: string;
   /** Absent until the owner asks for the field. */
   note = $state<string>();
   /** Why the last answer was not taken. */
@@ -22,8 +24,10 @@ export class Review {
     const { details } = approval;
     const items = details.kind === 'mails' ? details.mails : details.kind === 'lists' ? details.lists : [];
     this.approval = approval;
-    this.presence = $state(new Presence(methods, needsProof));
+    // A grant widens policy, whatever it comes with.
+    this.presence = $state(new Presence(methods, () => needsProof || this.grant));
     this.ticks = $state(items.map(() => true));
+    this.folder = $state(approval.folder ?? '');
   }
 
   /** How many mails or lists are ticked. */
@@ -39,6 +43,7 @@ export class Review {
       edits: this.edits.flatMap((edit) => (edit && this.ticks[edit.mail] ? [{ ...edit }] : [])),
       keep_as_draft: keepAsDraft,
       grant_minutes: this.grant ? GRANT_MINUTES : null,
+      folder: this.folder === (this.approval.folder ?? '') ? null : this.folder,
     };
   }
 }

@@ -15,7 +15,7 @@
   const { words, methods, pass }: Props = $props();
 
   // svelte-ignore state_referenced_locally (what is being typed must outlast a new overview)
-  let presence = $state(new Presence(methods, true));
+  let presence = $state(new Presence(methods));
 
   $effect(() => presence.field?.focus());
 

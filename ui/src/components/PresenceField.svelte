@@ -24,7 +24,7 @@
   <div>
     <Note icon="shield" text={strings.proof.system} />
     {#if presence.hasPassphrase}
-      <Button look="quiet" onpress={() => (presence.method = 'passphrase')}>{strings.proof.usePassphrase}</Button>
+      <Button look="quiet" onpress={() => (presence.prefersPassphrase = true)}>{strings.proof.usePassphrase}</Button>
     {/if}
   </div>
 {/if}

@@ -8,12 +8,18 @@
   }
 
   let { label, options, value = $bindable(), bare = false }: Props = $props();
+
+  // `bind:value` would pick the first option by itself while the value is still unknown, and so change a setting.
+  function onchange({ currentTarget }: { currentTarget: HTMLSelectElement }) {
+    const chosen = options[currentTarget.selectedIndex];
+    if (chosen) value = chosen[0];
+  }
 </script>
 
 <label>
   {#if !bare}<span>{label}</span>{/if}
-  <select aria-label={label} bind:value>
-    {#each options as [option, text], index (index)}<option value={option}>{text}</option>{/each}
+  <select aria-label={label} value={options.findIndex(([option]) => option === value)} {onchange}>
+    {#each options as [, text], index (index)}<option value={index}>{text}</option>{/each}
   </select>
 </label>
 

@@ -3,17 +3,26 @@ import { strings } from '../strings';
 
 /** One proof of presence that is being given. */
 export class Presence {
-  method: 'none' | 'system' | 'passphrase';
+  /** The owner would rather type than use the system's prompt. */
+  prefersPassphrase = $state(false);
   passphrase = $state('');
   /** Why the last try failed. */
   problem = $state('');
   busy = $state(false);
   field = $state<HTMLInputElement>();
   readonly hasPassphrase: boolean;
+  readonly #methods: ProofMethods;
+  readonly #isNeeded: () => boolean;
 
-  constructor(methods: ProofMethods, needed: boolean) {
+  constructor(methods: ProofMethods, isNeeded = () => true) {
     this.hasPassphrase = methods.passphrase;
-    this.method = $state(!needed || methods.waived ? 'none' : methods.system ? 'system' : 'passphrase');
+    this.#methods = methods;
+    this.#isNeeded = isNeeded;
+  }
+
+  get method(): 'none' | 'system' | 'passphrase' {
+    if (this.#methods.waived || !this.#isNeeded()) return 'none';
+    return this.#methods.system && !this.prefersPassphrase ? 'system' : 'passphrase';
   }
 
   /** The proof to send, which empties the field; or `undefined` if the owner has yet to type it. */

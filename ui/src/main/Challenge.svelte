@@ -8,7 +8,7 @@
 
   const { challenge }: { challenge: Challenge } = $props();
 
-  let presence = $state(new Presence({ system: false, passphrase: true, waived: false }, true));
+  let presence = $state(new Presence({ system: false, passphrase: true, waived: false }));
 </script>
 
 <!-- The session takes the dialog away once the proof is right. -->

@@ -19,8 +19,8 @@ const toolSets: Record<ToolSet, Words> = {
 const statuses: Record<Status, string> = {
   done: 'Done',
   partial: 'Partly done',
-  running: 'Started',
-  approval_pending: 'Asked you',
+  running: 'Running',
+  approval_pending: 'Waiting',
   denied: 'Refused',
   expired: 'Expired',
   cancelled: 'Withdrawn',
@@ -62,6 +62,14 @@ const tools: Record<string, string | undefined> = {
   mail_forward: 'Forward mail',
   mail_unsubscribe: 'Unsubscribe',
   operations_undo: 'Undo a change',
+  owner_approve: 'Approve a request',
+  owner_deny: 'Refuse a request',
+  owner_init: 'Add an account',
+  owner_add_client: 'Pair or change an agent',
+  owner_revoke_client: 'Revoke an agent',
+  owner_edit_policy: 'Change permissions',
+  owner_set_paused: 'Pause or resume',
+  owner_try_proof: 'Prove that it is you',
 };
 
 /** A name from the engine that has no words here. */
@@ -138,7 +146,7 @@ export const pages = {
   activity: {
     lead: 'Every call that an agent made, and what came of it.',
     statuses,
-    tool: (name: string) => tools[name] ?? spelled(name),
+    tool: (name: string) => tools[name] ?? spelled(name.replace(/^owner_/, '')),
     spelled,
     you: 'You',
     search: 'Search by tool, agent or recipient',
@@ -211,7 +219,8 @@ export const pages = {
     active: 'Agents may use this account',
     activeDetail: 'Turn it off to pause it.',
     connection: 'Connection',
-    port: (protocol: string, where: string, tls: boolean) => `${protocol} ${where} (${tls ? 'TLS' : 'STARTTLS'})`,
+    port: (protocol: string, where: string, tls: boolean) =>
+      `${protocol} ${where} (${tls ? 'TLS' : 'STARTTLS'})`.replaceAll(' ', '\u00A0'),
     noSmtp: 'no SMTP',
     reconnect: 'Change…',
     reviewCertificate: 'Review Certificate…',

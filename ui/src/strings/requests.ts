@@ -49,6 +49,8 @@ export const requests = {
     refuse: 'Refuse',
     keepAsDraft: (mails: number) => (mails === 1 ? 'Keep as Draft' : 'Keep as Drafts'),
     addNote: 'Add a note',
+    folder: 'Save in',
+    folderHint: 'The full path of a folder that exists.',
     note: 'Note for the agent, sent if you refuse',
     grant: (action: Action, minutes: number) => `Also let it ${actions[action]} without asking for ${minutes} minutes`,
     selected: (chosen: number, total: number) => `${chosen} of ${total} selected`,

@@ -36,7 +36,7 @@ export const wizard = {
     smtp: 'SMTP port',
     badPort: 'A port is a number from 1 to 65535.',
     demo: 'No Bridge yet?',
-    demoDetail: 'Look around with a made-up mailbox. Nothing leaves this computer.',
+    demoDetail: 'Look around with a made-up mailbox. No mail leaves this computer.',
     demoVerb: 'Try the Demo',
   },
   certificate: {

@@ -5,7 +5,6 @@
 
   let { passphrase = $bindable(''), optional = false }: { passphrase?: string; optional?: boolean } = $props();
   const words = strings.wizard.proof;
-  /** The engine refuses a shorter one too. */
   const LEAST = 8;
 
   let again = $state(passphrase);

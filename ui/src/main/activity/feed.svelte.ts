@@ -5,7 +5,8 @@ const PAGE = 500;
 
 /** The rows that match one search, newest first, fetched a page at a time. */
 export class Feed {
-  rows = $state.raw<Activity[]>();
+  #fetched = $state.raw<Activity[]>();
+  rows = $derived(this.#fetched && merged(this.#fetched));
   failure = $state.raw<Failure>();
   readonly filtered: boolean;
 
@@ -30,13 +31,38 @@ export class Feed {
 
   /** Starts again from the newest row. */
   async newest(): Promise<void> {
-    this.rows = (await this.#fetch(null)) ?? this.rows;
+    this.#fetched = (await this.#fetch(null)) ?? this.#fetched;
   }
 
   /** Adds the next page, if there is one. */
   async older(): Promise<void> {
-    const last = this.rows?.at(-1);
+    const last = this.#fetched?.at(-1);
     const page = last && !this.#ended ? await this.#fetch(last.id) : undefined;
-    if (page) this.rows = this.rows?.concat(page);
+    if (page) this.#fetched = this.#fetched?.concat(page);
   }
+}
+
+/** A change is on record when it is asked about or starts, and again when it ends. This keeps one row for it. */
+function merged(rows: Activity[]): Activity[] {
+  const kept: Activity[] = [];
+  const places: Record<string, number | undefined> = {};
+  for (const row of rows) {
+    const key = row.operation && `${row.operation} ${row.tool}`;
+    const place = key ? places[key] : undefined;
+    const later = place === undefined ? undefined : kept[place];
+    if (place !== undefined && later && (row.status === 'running' || row.status === 'approval_pending')) {
+      kept[place] = {
+        ...later,
+        verdict: later.verdict ?? row.verdict,
+        rule: later.rule ?? row.rule,
+        approved_by: later.approved_by ?? row.approved_by,
+        messages: later.messages.length > 0 ? later.messages : row.messages,
+        detail: { ...row.detail, ...later.detail },
+      };
+    } else {
+      if (key) places[key] = kept.length;
+      kept.push(row);
+    }
+  }
+  return kept;
 }

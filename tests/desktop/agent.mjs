@@ -1,14 +1,14 @@
-// The demo's agent: the official SDK's client, which answers Maya's mail through `drawbridge mcp`.
+// The demo's agent: the official SDK's client, which answers Sam's mail through `drawbridge mcp`.
 
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 
 import { content } from "../mcp/support.mjs";
 
-const REPLY = `Hi Maya,
+const REPLY = `Hi Sam,
 
-The flat sounds perfect. Let’s take the third weekend of April.
-Please book it, and tell me what I owe you.
+Yes, the pressure has held since the new valve went in.
+Please close the ticket, and thank the engineer for me.
 
 Robin`;
 
@@ -25,10 +25,10 @@ export async function connect(launcher) {
 }
 
 /** Searches, reads, and asks to reply. `outcome` is the reply's result, however long the owner takes. */
-export async function answerMaya({ call }, say = () => {}) {
-  const { messages } = await call("messages_search", { query: "Lisbon" });
-  say(`messages_search  “Lisbon” finds ${messages.length}`);
-  const { id } = messages.find(({ from }) => from.includes("Maya"));
+export async function answerSam({ call }, say = () => {}) {
+  const { messages } = await call("messages_search", { query: "boiler" });
+  say(`messages_search  “boiler” finds ${messages.length}`);
+  const { id } = messages.find(({ from }) => from.includes("Sam"));
   const [mail] = (await call("messages_get", { ids: [id] })).messages;
   say(`messages_get     “${mail.subject}”, from ${mail.from}`);
   say("mail_reply       needs your approval");
