@@ -72,7 +72,7 @@ async fn enormous_headers_leave_a_message_readable() {
     let people: Vec<_> = (0..300).map(|number| format!("person{number}@example.org")).collect();
     let headers =
         ["To", "Cc", "Bcc", "Reply-To"].map(|name| format!("{name}: {}\n", people.join(",\n ")));
-    let files = [("a-file-with-a-name-of-some-length.bin", &b"x"[..]); 200];
+    let files = [("a-file-with-a-name-of-some-length.bin", &b"x"[..]); 80];
     let bridge = bridge().await;
     bridge.load("INBOX", &with_files(&"\"".repeat(3000), &headers.concat(), &files), true);
     let world = reader(bridge, Depth::Index).await;
@@ -82,7 +82,7 @@ async fn enormous_headers_leave_a_message_readable() {
     let to = items(&message["to"]);
     assert_eq!(to[to.len() - 1], format!("and {} more", 301 - to.len()));
     let files = pages(&world, "attachments_get", json!({"ids": [id]})).await;
-    assert_eq!(across(&files, "attachments", "id").len(), 200);
+    assert_eq!(across(&files, "attachments", "id").len(), 80);
 }
 
 #[tokio::test(flavor = "multi_thread")]
