@@ -9,6 +9,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use store::mirror::{Kind, Slot};
 
+use super::accounts::require;
 use super::drafts;
 use crate::view::View;
 
@@ -75,8 +76,14 @@ pub async fn step(view: &mut View<'_>, slot: Slot, wish: Filing) -> Result<Optio
         }
         _ => None,
     };
-    if let Some(obstacle) = obstacle {
-        view.skip(view.id(slot), Error::new(Code::UnsupportedSemantics, obstacle));
+    let possible = match (obstacle, from, to) {
+        (Some(obstacle), ..) => Err(Error::new(Code::UnsupportedSemantics, obstacle)),
+        (_, None, Some(_)) => require(view, "file_from_all_mail"),
+        (_, _, Some(Role::Inbox)) => require(view, "restore_to_inbox"),
+        _ => Ok(()),
+    };
+    if let Err(error) = possible {
+        view.skip(view.id(slot), error);
         return Ok(None);
     }
     let is_discarded = |role| matches!(role, Some(Role::Trash | Role::Spam));

@@ -104,7 +104,7 @@ impl Read for Reconcile {
     async fn read(self, view: &mut View<'_>) -> Result<Reply> {
         let mut operation = gate::own_operation(view.home, view.caller, &self.operation)?;
         let wanted = operation.result.get(MESSAGE_IDS).and_then(Value::as_array).cloned();
-        let wanted = wanted.ok_or_else(|| Error::invalid("That operation has handed no mail to Bridge; operations_status says where it stands."))?;
+        let wanted = wanted.filter(|ids| !ids.is_empty()).ok_or_else(|| Error::invalid("That operation has handed no mail to Bridge; operations_status says where it stands."))?;
         view.account.catch_up().await;
         let mut found = Vec::new();
         for message_id in wanted.iter().filter_map(Value::as_str) {

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use bridge::Flag;
+use bridge::{Flag, Search};
 use model::plan::{Filing, Step, Target, Work};
 use model::{Result, Role};
 use store::journal::Paper;
 use store::mirror::{MailboxId, Slot};
 use tokio::task::block_in_place;
 
-use super::filing::{Filer, changed};
+use super::filing::{Filer, changed, uncertain};
 use super::{BATCH, Outcome};
 use crate::account::Line;
 use crate::gate::Permit;
@@ -23,13 +23,9 @@ pub async fn run(permit: &Permit, targets: &[Target], outcome: &mut Outcome) -> 
         permit.proceed(outcome)?;
         let mut line = permit.account().line().await?;
         line.list().await?;
-        let is_involved = |id: &MailboxId| {
-            matches!(
-                permit.account().mirror.catalog().mailbox(*id).role,
-                Role::Label | Role::Trash | Role::Spam
-            )
-        };
-        for mailbox in line.watched().into_iter().filter(is_involved).collect::<Vec<_>>() {
+        // A message that shows anywhere else is one that another program is taking out.
+        let all_mail = permit.account().mirror.catalog().mailbox_for(Role::All);
+        for mailbox in line.watched().into_iter().filter(|id| Some(*id) != all_mail) {
             line.learn(mailbox).await?;
         }
         let (view, mut steps) = (permit.view()?, Vec::new());
@@ -79,23 +75,28 @@ pub async fn mark(
     on: bool,
     outcome: &mut Outcome,
 ) -> Result<()> {
-    let undo = Work::MarkDeleted(targets.to_vec(), !on);
-    block_in_place(|| {
-        permit.journal().write(|writer| writer.file(permit.id(), Paper::Undo, &undo))
-    })?;
+    let mut undo = Vec::new();
     for targets in targets.chunks(BATCH) {
         permit.proceed(outcome)?;
         let mut line = permit.account().line().await?;
         for (mailbox, group) in locate(permit, &mut line, targets, outcome).await? {
             line.open(mailbox).await?;
-            let stored = line
-                .imap
-                .store(&group.keys().copied().collect::<Vec<_>>(), Flag::Deleted, on)
-                .await;
-            let catalog = permit.account().mirror.catalog();
-            group.values().for_each(|slot| {
-                outcome.count(catalog.entry(*slot).id(), stored.clone().map(|()| true))
-            });
+            let marked = line.imap.uids(Search::Deleted).await?;
+            let differs = |uid: &u32| marked.binary_search(uid).is_ok() != on;
+            let (view, uids) =
+                (permit.view()?, Vec::from_iter(group.keys().copied().filter(differs)));
+            undo.extend(uids.iter().map(|uid| view.target(group[uid])));
+            let undo = Work::MarkDeleted(undo.clone(), !on);
+            block_in_place(|| {
+                permit.journal().write(|writer| writer.file(permit.id(), Paper::Undo, &undo))
+            })?;
+            let stored = line.imap.store(&uids, Flag::Deleted, on).await;
+            let stored =
+                stored.map_err(|error| if line.imap.is_broken() { uncertain() } else { error });
+            for (uid, slot) in group {
+                let fate = if differs(&uid) { stored.clone().map(|()| true) } else { Ok(false) };
+                outcome.count(view.id(slot), fate);
+            }
         }
     }
     Ok(())
@@ -109,10 +110,9 @@ async fn expunge(
 ) -> Result<()> {
     let account = line.account;
     line.open(trash).await?;
-    let written = line.imap.expunge(&group.keys().copied().collect::<Vec<_>>()).await;
-    if written.is_err() {
-        line.mend().await?;
-        line.look(trash).await?;
+    let mut written = line.imap.expunge(&group.keys().copied().collect::<Vec<_>>()).await;
+    if written.is_err() && (line.mend().await.is_err() || line.look(trash).await.is_err()) {
+        written = Err(uncertain());
     }
     let mut gone = Vec::new();
     for &slot in group.values() {
@@ -150,9 +150,7 @@ async fn locate(
         match place.and_then(|(slot, mailbox)| {
             Some((mailbox, mirror.catalog().entry(slot).uid_in(mailbox)?, slot))
         }) {
-            Some((mailbox, uid, slot)) => {
-                _ = groups.entry(mailbox).or_default().insert(uid, slot)
-            }
+            Some((mailbox, uid, slot)) => _ = groups.entry(mailbox).or_default().insert(uid, slot),
             None => outcome.count(target.id, Err(changed())),
         }
     }

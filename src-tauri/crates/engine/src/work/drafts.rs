@@ -7,7 +7,7 @@ use store::mirror::Slot;
 use tokio::task::block_in_place;
 
 use super::Outcome;
-use super::filing::Filer;
+use super::filing::{Filer, uncertain};
 use crate::gate::Permit;
 use crate::object::Object;
 use crate::outgoing::{self, DraftNote};
@@ -18,19 +18,25 @@ pub async fn save_all(permit: &Permit, mails: &[Outgoing], outcome: &mut Outcome
         permit.proceed(outcome)?;
         if let Some(old) = &mail.draft {
             check(permit, old).await?;
+            // A copy would only make the owner's draft count as this client's.
+            if block_in_place(|| outgoing::content(&mail.raw))? == old.content {
+                outcome.count(old.target.id, Ok(false));
+                outcome.made.push(Object::new().with("id", old.target.id.to_string()));
+                continue;
+            }
         }
         let slot = append(permit, mail).await?;
         let view = permit.view()?;
         let target = view.target(slot);
         outcome.count(target.id, Ok(true));
         outcome.made.push(Object::new().with("id", target.id.to_string()));
-        note_author(permit, slot, mail).await?;
         if let Some((undo, trash)) = filer.undo.as_mut().zip(view.name_for(Role::Trash).ok()) {
             let expect = Filing { location: target.location.clone(), ..Filing::default() };
             let wish = Filing { location: Some(trash), ..Filing::default() };
             undo.steps.push(Step { target, wish, expect, discards: true, foreign_draft: None });
         }
         filer.save_undo(&[])?;
+        note_author(permit, slot, mail).await?;
         if let Some(old) = &mail.draft {
             discard(permit, &mut filer, old).await?;
         }
@@ -77,9 +83,10 @@ async fn append(permit: &Permit, mail: &Outgoing) -> Result<Slot> {
     let mut line = account.line().await?;
     let first_new = account.mirror.catalog().next_slot();
     let written = line.imap.append(&name, &mail.raw, &["\\Draft", "\\Seen"]).await;
-    line.mend().await?;
     let drafts = account.mirror.catalog().mailbox_named(&name).ok_or_else(edited)?;
-    line.learn(drafts).await?;
+    if line.mend().await.is_err() || line.learn(drafts).await.is_err() {
+        return Err(uncertain());
+    }
 
     let catalog = account.mirror.catalog();
     let thread = catalog.thread_of_key(account.mirror.salt().hash(&mail.letter.message_id));

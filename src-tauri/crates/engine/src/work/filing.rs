@@ -52,8 +52,9 @@ impl<'a> Filer<'a> {
         let mut failure = Writes::new(line, checked).apply(&changes).await.err();
         // The command may have had its effect all the same. Looking tells; it is never sent again.
         if failure.is_some() && (line.mend().await.is_err() || look(line, steps).await.is_err()) {
-            let message = "The line to Bridge dropped, so this may or may not have happened; look at the message before trying again.";
-            failure = Some(Error::new(Code::BridgeUnreachable, message));
+            failure = Some(uncertain());
+        } else {
+            self.correct(&changes)?;
         }
         let catalog = line.account.mirror.catalog();
         let fate = |change: Result<Change>| {
@@ -102,9 +103,9 @@ impl<'a> Filer<'a> {
             self.follow && !is_special && crate::gate::allows(view, &effect)
         };
         let has_moved = location.map(|mailbox| &mailbox.name) != step.target.location.as_ref();
-        if !state::is_empty(&filing) && has_moved && !location.is_some_and(may_follow)
-            || state::overlap(&unmet(&catalog, entry, &step.expect), &filing)
-        {
+        let is_astray = has_moved && !location.is_some_and(may_follow)
+            || unmet(&catalog, entry, &step.expect).location.is_some();
+        if is_astray && !state::is_empty(&filing) {
             return Err(changed());
         }
         let added = filing.labels.iter().filter(|(_, on)| **on).map(|(label, _)| label);
@@ -125,20 +126,15 @@ impl<'a> Filer<'a> {
             let (catalog, target) = (view.catalog(), view.target(*slot));
             let entry = catalog.entry(*slot);
             let mut wish = state::present(&catalog, entry, filing);
-            let is_discarded = |role| matches!(role, Some(Role::Trash | Role::Spam));
             let goes_to = filing
                 .location
                 .as_ref()
                 .and_then(|name| catalog.mailbox_named(name))
                 .map(|id| catalog.mailbox(id).role);
-            match (is_discarded(catalog.role(entry)), is_discarded(goes_to)) {
-                (false, true) => {
-                    // Proton may strip the labels of trashed mail.
-                    wish.labels.extend(target.labels.iter().map(|label| (label.clone(), true)));
-                    notes.push((target.id, Filing { seen: None, starred: None, ..wish.clone() }));
-                }
-                (true, false) if goes_to.is_some() => notes.push((target.id, Filing::default())),
-                _ => {}
+            if is_discarded(goes_to) && !is_discarded(catalog.role(entry)) {
+                // Proton may strip the labels of trashed mail.
+                wish.labels.extend(target.labels.iter().map(|label| (label.clone(), true)));
+                notes.push((target.id, Filing { seen: None, starred: None, ..wish.clone() }));
             }
             undo.steps.push(Step {
                 target,
@@ -150,6 +146,44 @@ impl<'a> Filer<'a> {
         }
         self.save_undo(&notes)
     }
+
+    /// Once the result is known: what did not happen has no undo, and what left Trash or Spam no origin.
+    fn correct(&mut self, changes: &[&Change]) -> Result<()> {
+        let Some(undo) = &mut self.undo else { return Ok(()) };
+        let (planned, mut notes) = (undo.steps.len(), Vec::new());
+        let steps = undo.steps.split_off(planned - changes.len());
+        let catalog = self.permit.account().mirror.catalog();
+        for (step, Change { slot, filing }) in steps.into_iter().zip(changes) {
+            let entry = catalog.entry(*slot);
+            let left = step.target.location.as_ref().and_then(|name| catalog.mailbox_named(name));
+            if is_discarded(left.map(|id| catalog.mailbox(id).role))
+                && !is_discarded(catalog.role(entry))
+            {
+                notes.push((step.target.id, Filing::default()));
+            }
+            if unmet(&catalog, entry, filing) != *filing {
+                undo.steps.push(step);
+            }
+        }
+        drop(catalog);
+        if undo.steps.len() == planned && notes.is_empty() {
+            Ok(())
+        } else {
+            self.save_undo(&notes)
+        }
+    }
+}
+
+fn is_discarded(role: Option<Role>) -> bool {
+    matches!(role, Some(Role::Trash | Role::Spam))
+}
+
+/// The failure of a command whose effect could not be looked at.
+pub fn uncertain() -> Error {
+    Error::new(
+        Code::BridgeUnreachable,
+        "The line to Bridge dropped, so this may or may not have happened; look before trying again.",
+    )
 }
 
 /// The failure of a message that is not as the plan had it.

@@ -4,7 +4,7 @@ use bridge::Search;
 use model::plan::{MailboxChange, Reorganization};
 use model::{Code, Error, Result};
 
-use super::filing::Filer;
+use super::filing::{Filer, uncertain};
 use super::{BATCH, Outcome};
 use crate::account::Line;
 use crate::gate::Permit;
@@ -47,19 +47,23 @@ async fn prepare(
         }
         MailboxChange::Create(name) => {
             let written = line.imap.create(name).await;
-            settle(line, written, name, true).await?;
+            confirm(line, written, name, true).await?;
             undo.delete.push(name.clone());
             Object::new().with("mailbox", &**name)
         }
+        MailboxChange::Rename(from, to) if !exists(line, from) || exists(line, to) => {
+            let message = format!(
+                "{from:?} has gone or its new name is taken, so nothing was renamed; list the mailboxes again."
+            );
+            return Err(Error::new(Code::Conflict, message));
+        }
         MailboxChange::Rename(from, to) => {
             let written = line.imap.rename(from, to).await;
-            if written.is_ok() {
-                line.account.edit(|edit| {
-                    edit.rename(from, to);
-                    Ok(())
-                })?;
-            }
-            settle(line, written, from, false).await?;
+            confirm(line, written, to, true).await?;
+            line.account.edit(|edit| {
+                edit.rename(from, to);
+                Ok(())
+            })?;
             undo.prepare.push(MailboxChange::Rename(to.clone(), from.clone()));
             Object::new().with("mailbox", &**to)
         }
@@ -70,7 +74,7 @@ async fn prepare(
         }
     };
     outcome.made.push(made);
-    remember(filer, undo)
+    remember(line, filer, undo).await
 }
 
 /// Deleting a folder would leave its mail in no folder, so one that still holds any is kept.
@@ -94,38 +98,40 @@ async fn delete(line: &mut Line<'_>, name: &str, filer: &mut Filer<'_>) -> Resul
         return Err(Error::new(Code::Conflict, message));
     }
     let written = line.imap.delete(name).await;
-    settle(line, written, name, false).await?;
-    remember(
-        filer,
-        Reorganization {
-            prepare: vec![MailboxChange::Create(name.to_owned())],
-            ..Reorganization::default()
-        },
-    )
+    confirm(line, written, name, false).await?;
+    let prepare = vec![MailboxChange::Create(name.to_owned())];
+    remember(line, filer, Reorganization { prepare, ..Reorganization::default() }).await
 }
 
-/// Lists the mailboxes again. A command whose answer was lost has succeeded if the list shows its effect.
-async fn settle(
+/// A command whose answer was lost has succeeded if the server's list shows its effect.
+async fn confirm(
     line: &mut Line<'_>,
     written: Result<()>,
     name: &str,
     should_exist: bool,
 ) -> Result<()> {
-    let listed = async {
-        line.mend().await?;
-        line.list().await
-    };
-    let has_happened = listed.await.is_ok() && exists(line, name) == should_exist;
+    if written.is_ok() || !line.imap.is_broken() {
+        return written;
+    }
     line.account.hurry();
-    if has_happened { Ok(()) } else { written }
+    line.mend().await.map_err(|_| uncertain())?;
+    let listed = line.imap.list().await.map_err(|_| uncertain())?;
+    if listed.iter().any(|mailbox| mailbox.name == name) == should_exist { Ok(()) } else { written }
 }
 
 fn exists(line: &Line<'_>, name: &str) -> bool {
     line.account.mirror.catalog().mailbox_named(name).is_some()
 }
 
-/// What was done last is undone first.
-fn remember(filer: &mut Filer<'_>, latest: Reorganization) -> Result<()> {
+/// Records a change to the mailboxes. What was done last is undone first.
+async fn remember(
+    line: &mut Line<'_>,
+    filer: &mut Filer<'_>,
+    latest: Reorganization,
+) -> Result<()> {
+    // The change has been made, so a failure to list is left to sync.
+    drop(line.list().await);
+    line.account.hurry();
     if let Some(undo) = &mut filer.undo {
         undo.prepare.splice(..0, latest.prepare);
         undo.delete.splice(..0, latest.delete);

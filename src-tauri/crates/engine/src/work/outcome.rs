@@ -1,5 +1,6 @@
 //! What really happened, item by item.
 
+use std::collections::HashSet;
 use std::fmt::Display;
 
 use model::{Error, Result, Status};
@@ -22,6 +23,10 @@ pub struct Outcome {
     pub stopped: Option<Error>,
     /// Why nobody knows whether a mail left.
     pub doubt: Option<String>,
+    /// The mails of which nobody knows that.
+    unknown: Vec<String>,
+    /// Every item that has been dealt with.
+    counted: HashSet<String>,
     /// How many mails may have left.
     pub sends: u32,
     /// The mails that were sent or saved, and the mailboxes that were changed.
@@ -38,6 +43,7 @@ impl Outcome {
 
     /// Counts one item, which was changed (true), needed no change (false) or failed.
     pub fn count(&mut self, item: impl Display, fate: Result<bool>) {
+        self.counted.insert(item.to_string());
         match fate {
             Ok(true) => self.changed.push(item.to_string()),
             Ok(false) => self.unchanged += 1,
@@ -45,6 +51,22 @@ impl Outcome {
                 Some((_, items)) => items.push(item.to_string()),
                 None => self.failed.push((error, vec![item.to_string()])),
             },
+        }
+    }
+
+    /// Counts a mail that may or may not have left.
+    pub fn count_unknown(&mut self, item: &str) {
+        self.counted.insert(item.to_owned());
+        self.unknown.push(item.to_owned());
+    }
+
+    /// After a stop, counts those of these items as failed that were not reached.
+    pub fn count_rest(&mut self, items: impl Iterator<Item = impl Display>) {
+        let Some(error) = self.stopped.clone() else { return };
+        for item in items.map(|item| item.to_string()) {
+            if !self.counted.contains(&item) {
+                self.count(item, Err(error.clone()));
+            }
         }
     }
 
@@ -82,6 +104,7 @@ impl Outcome {
             .with("unchanged", (self.unchanged > 0).then_some(self.unchanged))
             .with("failed_count", (self.failures() > 0).then_some(self.failures()))
             .with("failed", reasons)
+            .with("unknown", &self.unknown[..])
             .with("error", error.map(|error| json(error.code)))
             .with("message", self.doubt.as_deref().or(error.map(|error| &*error.message)));
         match &self.made[..] {

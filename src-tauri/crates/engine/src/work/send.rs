@@ -29,11 +29,16 @@ pub async fn all(permit: &Permit, mails: &[Outgoing], outcome: &mut Outcome) -> 
             }
             one(permit, mail, outcome).await
         };
-        let Some(mut made) = sent.await.unwrap_or_else(|error| {
-            outcome.count(&name, Err(error));
-            None
-        }) else {
-            continue;
+        let mut made = match sent.await {
+            Ok(Some(made)) => made,
+            Ok(None) => {
+                outcome.count_unknown(&name);
+                continue;
+            }
+            Err(error) => {
+                outcome.count(&name, Err(error));
+                continue;
+            }
         };
         if let Some(draft) = &mail.draft
             && drafts::discard(permit, &mut Filer::for_good(permit), draft).await.is_err()

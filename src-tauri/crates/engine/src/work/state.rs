@@ -30,14 +30,6 @@ pub fn present(catalog: &Catalog, entry: &Entry, filing: &Filing) -> Filing {
     }
 }
 
-/// Whether two filings name a side in common.
-pub fn overlap(first: &Filing, second: &Filing) -> bool {
-    first.location.is_some() && second.location.is_some()
-        || first.seen.and(second.seen).is_some()
-        || first.starred.and(second.starred).is_some()
-        || first.labels.keys().any(|label| second.labels.contains_key(label))
-}
-
 pub fn is_empty(filing: &Filing) -> bool {
     *filing == Filing::default()
 }

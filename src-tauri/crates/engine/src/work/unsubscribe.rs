@@ -21,10 +21,10 @@ pub async fn run(permit: &Permit, lists: &[Leave], outcome: &mut Outcome) -> Res
             outcome.count(&leave.list, clicked.map(|()| true));
         }
         for leave in lists {
-            if let Exit::Mail(mail) = &leave.by
-                && let Some(sent) = send::one(permit, mail, outcome).await.transpose()
-            {
-                outcome.count(&leave.list, sent.map(|_| true));
+            let Exit::Mail(mail) = &leave.by else { continue };
+            match send::one(permit, mail, outcome).await.transpose() {
+                Some(sent) => outcome.count(&leave.list, sent.map(|_| true)),
+                None => outcome.count_unknown(&leave.list),
             }
         }
     }
