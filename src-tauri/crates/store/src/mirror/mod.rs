@@ -136,3 +136,6 @@ impl Mirror {
         Ok(value)
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,53 @@
+//! What the file holds, which no tool can show.
+
+use model::{Attachment, Body, Depth, Head, Role, Secret};
+
+use super::{Envelope, Mirror};
+use crate::{Key, Salt, database};
+
+fn key() -> Key {
+    Key::parse(&Secret::new("5a".repeat(32))).unwrap()
+}
+
+/// Which of the words are in any table, the index's own included. No page may be left over.
+fn stored(mirror: &Mirror, words: [&str; 3]) -> [bool; 3] {
+    let mut log = mirror.path.clone().into_os_string();
+    log.push("-wal");
+    assert_eq!(std::fs::metadata(log).unwrap().len(), 0);
+    let connection = database::connect(&mirror.path, &key()).unwrap();
+    let free: u32 = connection.query_row("PRAGMA freelist_count", [], |row| row.get(0)).unwrap();
+    assert_eq!(free, 0);
+    let plain = tempfile::NamedTempFile::new().unwrap();
+    connection.execute("ATTACH ? AS plain KEY ''", [plain.path().to_str()]).unwrap();
+    connection.query_row("SELECT sqlcipher_export('plain')", [], |_| Ok(())).unwrap();
+    let bytes = std::fs::read(plain.path()).unwrap();
+    words.map(|word| bytes.windows(word.len()).any(|window| window == word.as_bytes()))
+}
+
+#[test]
+fn going_shallower_erases_text_and_index_terms() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("mirror.db");
+    let open = |depth| Mirror::open(&path, key(), Salt::new(&key(), "a"), depth).unwrap();
+    // Only the index has them in lower case.
+    let (texts, terms) = (["QUINCE", "MEDLAR", "DAMSON"], ["quince", "medlar", "damson"]);
+    let head = Head { subject: texts[0].to_owned(), ..Head::default() };
+    let file = Attachment { name: "f".into(), media_type: "t".into(), size: 1, inline: false };
+    let body = Body { text: texts[1].to_owned(), attachments: vec![file], ..Body::default() };
+    let envelope = Envelope { uid: 1, received: 1, size: 1, seen: false, starred: false };
+    let mirror = open(Depth::Index);
+    let arrival = mirror.arrival(b"id", envelope, &head, Some(&body), |_| true).unwrap();
+    let filled = mirror.edit(|edit| {
+        edit.list(&[("INBOX".to_owned(), Role::Inbox)])?;
+        edit.arrive(0, arrival, 1)?;
+        edit.store_file_texts(0, &[Some(texts[2].to_owned())])
+    });
+    filled.and_then(|()| mirror.rest()).unwrap();
+    assert_eq!([stored(&mirror, texts), stored(&mirror, terms)], [[true; 3]; 2]);
+    drop(mirror);
+    for (depth, kept) in [(Depth::Metadata, [true, false, false]), (Depth::Live, [false; 3])] {
+        let mirror = open(depth);
+        assert_eq!([stored(&mirror, texts), stored(&mirror, terms)], [kept; 2], "{depth:?}");
+        assert_eq!(mirror.catalog().entries().count(), 1);
+    }
+}
