@@ -39,7 +39,7 @@ impl Account {
         let (mut done, mut has_worked) = (Vec::new(), false);
         let mut waiting = self.newest(passed_over, |entry| entry.files_pending);
         // New mail and a look that is due come before the rest.
-        while !waiting.is_empty() && !(has_worked && self.is_called_away()) {
+        while !(waiting.is_empty() || has_worked && self.is_called_away()) {
             has_worked = true;
             let slots: Vec<Slot> = waiting.drain(..self.fitting(&waiting)).collect();
             let mut messages = Vec::new();
