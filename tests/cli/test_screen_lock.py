@@ -55,7 +55,7 @@ class ScreenLock(Case):
         self.serve()
 
         def is_locked():
-            return self.owner("diagnostics")["locked"]
+            return self.owner("diagnostics").get("locked", False)
 
         # The host subscribes in the background, and misses what is said before.
         until(lambda: screensaver.announce(True) or is_locked())

@@ -8,7 +8,6 @@ mod terminal;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Duration;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use model::{Code, Error, Result};
@@ -16,8 +15,6 @@ use model::{Code, Error, Result};
 use crate::options::{DEFAULT_CLIENT, Options};
 
 const WORKER_THREADS: usize = 2;
-/// How long the end of a command waits for a blocking call, such as an unanswered system prompt.
-const LAST_WAIT: Duration = Duration::from_secs(1);
 
 /// Lets AI agents use Proton Mail, through Proton Mail Bridge, on your terms
 ///
@@ -88,7 +85,9 @@ fn run(command: commands::Command, options: &Options) -> Result<ExitCode> {
         .build()
         .map_err(Error::internal)?;
     let outcome = runtime.block_on(command.run(options));
-    runtime.shutdown_timeout(LAST_WAIT);
+    // The engine has been shut down. Stopping the runtime too would wait for an unanswered system
+    // prompt, and would make a cancelled task panic if it touched a timer on its way out.
+    std::mem::forget(runtime);
     outcome
 }
 
