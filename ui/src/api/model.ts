@@ -233,6 +233,10 @@ needs_proof: boolean,
  */
 grantable: Action | null,
 /**
+ * For an export, the folder that the owner may replace; empty where they have to pick one.
+ */
+folder: string | null,
+/**
  * When it was asked, in Unix seconds.
  */
 created: number,
@@ -244,6 +248,52 @@ expires: number,
  * Everything that will happen.
  */
 details: Details, };
+
+/**
+ * One job, rule, saved search or webhook.
+ */
+export type Automation = {
+/**
+ * Its id. A job runs as the operation of the same id.
+ */
+id: string,
+/**
+ * What it is.
+ */
+kind: AutomationKind,
+/**
+ * The client that set it up, and with whose permissions it runs.
+ */
+client: string,
+/**
+ * The account.
+ */
+account: string,
+/**
+ * One line in our own words, with no mail text.
+ */
+summary: string,
+/**
+ * What it does.
+ */
+facts: Array<Fact>,
+/**
+ * The operation of its last run.
+ */
+operation: string | null,
+/**
+ * Where that stands.
+ */
+status: Status | null,
+/**
+ * Why it waits, or what went wrong at its last run.
+ */
+problem: string | null, };
+
+/**
+ * The kinds of automation.
+ */
+export type AutomationKind = "job" | "rule" | "search" | "webhook";
 
 /**
  * One request, with the owner's proof if there is one.
@@ -369,7 +419,11 @@ keep_as_draft: boolean,
 /**
  * Also allow [`Approval::grantable`] for this many minutes.
  */
-grant_minutes: number | null, };
+grant_minutes: number | null,
+/**
+ * The full path of the folder that an export goes to.
+ */
+folder: string | null, };
 
 /**
  * Agents' calls that ended on one day.
@@ -965,7 +1019,7 @@ warnings: Array<Warning>, };
 /**
  * Everything that the owner can ask. The answer is `null` unless another is named.
  */
-export type Request = { "call": "overview" } | { "call": "detect", host: string, imap_port: number, smtp_port: number, } | { "call": "read_certificate", pem: string, } | { "call": "test_login", username: string, password: Secret, ports: Ports, } | { "call": "try_proof" } | { "call": "set_passphrase", passphrase: Secret, } | { "call": "init", setup: Setup, } | { "call": "reconnect", account: string, password: Secret | null, ports: Ports | null, } | { "call": "set_storage", account: string | null, storage: Depth, } | { "call": "addresses", account: string | null, add: Array<string>, remove: Array<string>, } | { "call": "remove_account", account: string, } | { "call": "login", account: string | null, } | { "call": "record_evidence", evidence: Evidence, } | { "call": "sync", wait: boolean, } | { "call": "approvals" } | { "call": "approve", id: string, consent: Consent, } | { "call": "deny", id: string, note: string | null, } | { "call": "clients" } | { "call": "add_client", name: string, tools: Array<ToolSet>, http_token: boolean, } | { "call": "revoke_client", name: string, } | { "call": "show_policy", place: Place, } | { "call": "outline_policy" } | { "call": "edit_policy", edit: PolicyEdit, } | { "call": "grant", action: Action, minutes: number, place: Place, } | { "call": "end_grant", action: Action, place: Place, } | { "call": "remove_rule", place: Place, } | { "call": "reload_policy" } | { "call": "set_paused", account: string | null, paused: boolean, } | { "call": "lock" } | { "call": "unlock" } | { "call": "activity", filter: ActivityFilter, } | { "call": "search_activity", filter: ActivityFilter, words: Array<string>, before: number | null, } | { "call": "inspect", row: number, } | { "call": "undo", operation: string, } | { "call": "usage" } | { "call": "verify_activity" } | { "call": "purge", older_than_seconds: number | null, } | { "call": "diagnostics" };
+export type Request = { "call": "overview" } | { "call": "detect", host: string, imap_port: number, smtp_port: number, } | { "call": "read_certificate", pem: string, } | { "call": "test_login", username: string, password: Secret, ports: Ports, } | { "call": "try_proof" } | { "call": "set_passphrase", passphrase: Secret, } | { "call": "init", setup: Setup, } | { "call": "reconnect", account: string, password: Secret | null, ports: Ports | null, } | { "call": "set_storage", account: string | null, storage: Depth, } | { "call": "addresses", account: string | null, add: Array<string>, remove: Array<string>, } | { "call": "remove_account", account: string, } | { "call": "login", account: string | null, } | { "call": "record_evidence", evidence: Evidence, } | { "call": "sync", wait: boolean, } | { "call": "approvals" } | { "call": "approve", id: string, consent: Consent, } | { "call": "deny", id: string, note: string | null, } | { "call": "clients" } | { "call": "add_client", name: string, tools: Array<ToolSet>, http_token: boolean, } | { "call": "revoke_client", name: string, } | { "call": "show_policy", place: Place, } | { "call": "outline_policy" } | { "call": "edit_policy", edit: PolicyEdit, } | { "call": "grant", action: Action, minutes: number, place: Place, } | { "call": "end_grant", action: Action, place: Place, } | { "call": "remove_rule", place: Place, } | { "call": "reload_policy" } | { "call": "set_paused", account: string | null, paused: boolean, } | { "call": "lock" } | { "call": "unlock" } | { "call": "activity", filter: ActivityFilter, } | { "call": "search_activity", filter: ActivityFilter, words: Array<string>, before: number | null, } | { "call": "inspect", row: number, } | { "call": "undo", operation: string, } | { "call": "automations" } | { "call": "end_automation", id: string, } | { "call": "usage" } | { "call": "verify_activity" } | { "call": "purge", older_than_seconds: number | null, } | { "call": "diagnostics" };
 
 /**
  * A password, passphrase, key or token. It prints as nothing and is wiped when dropped.
