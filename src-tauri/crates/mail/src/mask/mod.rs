@@ -22,7 +22,7 @@ pub const CODE: &str = "[masked code]";
 /// What stands in the place of a link.
 pub const LINK: &str = "[masked link]";
 
-/// Masks the subject, the sender's name, the text, the link table and the file names, and sets
+/// Masks the subject, people's names, the text, the link table and the file names, and sets
 /// [`Head::masked`]. What is found in one place is masked in all. Links keep their numbers.
 pub fn document(document: &mut Document) {
     let mut secrets = Secrets::default();
@@ -32,36 +32,50 @@ pub fn document(document: &mut Document) {
     }
 }
 
-/// Masks what the subject alone shows to be secret, and sets [`Head::masked`].
+/// Masks what the subject alone shows to be secret, and sets [`Head::masked`]. Where it speaks of a
+/// code, the unseen text is taken to say that this is a one-time code.
 pub fn head(head: &mut Head) {
     let mut secrets = Secrets::default();
-    secrets.learn(&head.subject, &[], Meaning::default());
+    learn_from_subject(&head.subject, "Use this one-time verification code.", &mut secrets);
     if !secrets.is_empty() {
         hide_in_head(head, &secrets);
     }
 }
 
-/// Masks free text, and says whether it held anything to mask.
-pub fn text(text: &mut String) -> bool {
-    let mut secrets = Secrets::default();
-    secrets.learn(text, &[], Meaning::default());
-    if !secrets.is_empty() {
-        secrets.hide(text, &[]);
+/// Masks the text of one message's files, which may repeat a secret without saying what it is.
+pub struct FileMask(Secrets);
+
+impl FileMask {
+    /// The mask for the files of this message.
+    pub fn of(raw: &[u8]) -> Self {
+        Self(raw::secrets(raw).unwrap_or_default())
     }
-    !secrets.is_empty()
+
+    /// Masks the message's secrets and the text's own.
+    pub fn hide(&self, text: &mut String) {
+        let mut secrets = self.0.clone();
+        secrets.learn(text, &[], Meaning::default());
+        if !secrets.is_empty() {
+            secrets.hide(text, &[]);
+        }
+    }
 }
 
 /// Adds the secrets of a message.
 fn learn_from(Document { head, body }: &Document, secrets: &mut Secrets) {
     let topic = Cues::find(&head.subject).all();
-    // What a code in the subject is for may be said only in the first lines.
-    let opening = if topic.has(cues::CODE) { opening(&body.text) } else { "" };
-    secrets.learn(&format!("{}\n\n{opening}", head.subject), &[], Meaning::default());
+    learn_from_subject(&head.subject, opening(&body.text), secrets);
     secrets.learn(&body.text, &body.links, topic);
     for file in &body.attachments {
         let stem = file.name.rsplit_once('.').map_or(&*file.name, |(stem, _)| stem);
         secrets.learn(&stem.replace('_', " "), &[], Meaning::default());
     }
+}
+
+/// What a code in the subject is for may be said only in the first lines.
+fn learn_from_subject(subject: &str, opening: &str, secrets: &mut Secrets) {
+    let opening = if Cues::find(subject).all().has(cues::CODE) { opening } else { "" };
+    secrets.learn(&format!("{subject}\n\n{opening}"), &[], Meaning::default());
 }
 
 /// The whole lines with which a text starts.
@@ -84,7 +98,11 @@ fn hide_in(Document { head, body }: &mut Document, secrets: &Secrets) {
 }
 
 fn hide_in_head(head: &mut Head, secrets: &Secrets) {
-    secrets.hide(&mut head.subject, &[]);
-    secrets.hide(&mut head.from.name, &[]);
+    let Head { subject, from, to, cc, bcc, reply_to, list, .. } = head;
+    // The addresses of sender and recipients stay, since hiding and the guards go by them.
+    let names = to.iter_mut().chain(cc).chain(bcc).chain([from]).map(|person| &mut person.name);
+    let replies = reply_to.iter_mut().flat_map(|person| [&mut person.name, &mut person.email]);
+    let list = list.as_mut().map(|list| &mut list.id);
+    names.chain(replies).chain(list).chain([subject]).for_each(|field| secrets.hide(field, &[]));
     head.masked = true;
 }

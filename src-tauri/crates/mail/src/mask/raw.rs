@@ -54,7 +54,7 @@ pub fn source(raw: &[u8]) -> String {
 }
 
 /// The secrets of all parts, if they can be looked into.
-fn secrets(raw: &[u8]) -> Option<Secrets> {
+pub(super) fn secrets(raw: &[u8]) -> Option<Secrets> {
     let look = || {
         let mut secrets = Secrets::default();
         learn_from_all(raw, 0, &mut secrets).map(|()| secrets)

@@ -8,7 +8,7 @@ use super::shapes::{MAX_SYMBOLS, is_digit, is_separator, symbol};
 use super::{CODE, LINK, codes, links};
 
 /// The codes and links found so far.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Secrets {
     /// In ASCII, without separators.
     codes: HashSet<String>,

@@ -29,14 +29,28 @@ fn the_links_that_stay_keep_their_numbers() {
 }
 
 #[test]
-fn headers_and_free_text_are_masked_alone() {
+fn headers_are_masked_alone() {
     let mut head = parse_head(message("482913 is your sign-in code", "\r\n").as_bytes());
     mask::head(&mut head);
     assert_eq!((&*head.subject, head.masked), ("[masked code] is your sign-in code", true));
-    let mut text = "OTP: 482913, order 55120934".to_owned();
-    assert!(mask::text(&mut text));
-    assert!(!mask::text(&mut text));
-    assert_eq!(text, "OTP: [masked code], order 55120934");
+    for (subject, is_masked) in [
+        ("482913 is your Acme code", true),
+        ("Acme code: 4829", true),
+        ("Promo code 482913", false),
+        ("Order 482913", false),
+    ] {
+        let mut head = parse_head(message(subject, "\r\n").as_bytes());
+        mask::head(&mut head);
+        assert_eq!(head.subject != subject, is_masked, "{subject}");
+    }
+}
+
+#[test]
+fn a_file_is_masked_for_its_own_codes_and_its_messages() {
+    let raw = message("Hi", &part("text/plain", "Your verification code is 771204."));
+    let mut text = format!("771204{}OTP: 482913, order 55120934", " filler\n".repeat(100));
+    mask::FileMask::of(raw.as_bytes()).hide(&mut text);
+    assert!(text.starts_with(mask::CODE) && text.ends_with("OTP: [masked code], order 55120934"));
 }
 
 #[test]
@@ -50,8 +64,6 @@ fn any_text_is_either_changed_and_reported_or_left_as_it_is() {
     for _ in 0..3000 {
         let text: String =
             (0..rng.usize(..40)).map(|_| pieces[rng.usize(..pieces.len())]).collect();
-        let mut after = text.clone();
-        assert_eq!(mask::text(&mut after), after != text, "{text:?}");
         let mut document = Document::default();
         document.body.text.clone_from(&text);
         document.body.links = vec!["https://a.example/reset?token=1".into()];
