@@ -53,6 +53,10 @@ impl<'a> Filer<'a> {
         // The command may have had its effect all the same. Looking tells; it is never sent again.
         if failure.is_some() && (line.mend().await.is_err() || look(line, steps).await.is_err()) {
             failure = Some(uncertain());
+        } else if let Some(refusal) = failure.as_mut().filter(|it| it.code == Code::BridgeRefused) {
+            // A refusal rolls back what Bridge shows, and not what Proton has done.
+            refusal.message +=
+                " It may or may not have happened at Proton; look again in a minute.";
         } else {
             self.correct(&changes)?;
         }
@@ -71,7 +75,7 @@ impl<'a> Filer<'a> {
     pub fn save_undo(&self, notes: &[(MessageId, Filing)]) -> Result<()> {
         let Some(undo) = &self.undo else { return Ok(()) };
         block_in_place(|| {
-            self.permit.journal().write(|writer| {
+            self.permit.journal().write_lazily(|writer| {
                 notes.iter().try_for_each(|(id, origin)| writer.note(*id, Note::Origin, origin))?;
                 writer.file(self.permit.id(), Paper::Undo, &Work::Organize(undo.clone()))
             })

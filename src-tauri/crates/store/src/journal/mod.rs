@@ -1,6 +1,7 @@
 //! Settings, operations and the audit. A write is on disk before its call returns.
 
 mod audit;
+mod automation;
 mod operations;
 mod sends;
 
@@ -15,6 +16,7 @@ use serde::de::DeserializeOwned;
 use crate::Key;
 use crate::database::{self, Stored};
 
+pub use automation::{Feed, FeedEvent};
 pub use operations::{Operation, Paper, Usage};
 pub use sends::{Attempt, Submission};
 
@@ -33,7 +35,7 @@ pub struct Writer<'a>(Transaction<'a>);
 pub struct Cutoffs {
     /// Audit rows of reads.
     pub reads: i64,
-    /// Other audit rows.
+    /// Other audit rows, and the notes on messages.
     pub changes: i64,
     /// Finished operations, with their undo.
     pub operations: i64,
@@ -72,11 +74,13 @@ impl Journal {
 
     /// Runs `write` as one transaction.
     pub fn write<T>(&self, write: impl FnOnce(&Writer<'_>) -> Result<T>) -> Result<T> {
-        let mut connection = self.connection.lock();
-        let writer = Writer(stored(|| Ok(connection.transaction()?))?);
-        let value = write(&writer)?;
-        stored(|| Ok(writer.0.commit()?))?;
-        Ok(value)
+        self.transact("PRAGMA synchronous = FULL", write)
+    }
+
+    /// The same, for what has to outlast a crash of the program but not of the computer.
+    /// It is on disk after the next [`Self::write`].
+    pub fn write_lazily<T>(&self, write: impl FnOnce(&Writer<'_>) -> Result<T>) -> Result<T> {
+        self.transact("PRAGMA synchronous = NORMAL", write)
     }
 
     /// The setting of this name.
@@ -95,14 +99,29 @@ impl Journal {
     /// Erases what is past its time, from the file and its log too. Returns how many records went.
     pub fn purge(&self, cutoffs: &Cutoffs) -> Result<usize> {
         let erased = self.write(|writer| {
+            let automation = writer.purge_automation(cutoffs)?;
             let operations = writer.run(
                 "DELETE FROM operations WHERE NOT open AND changed <= ?",
                 [cutoffs.operations],
             )?;
-            Ok(operations + writer.purge_audit(cutoffs)?)
+            writer.run("DELETE FROM notes WHERE time <= ?", [cutoffs.changes])?;
+            Ok(automation + operations + writer.purge_audit(cutoffs)?)
         })?;
         self.read(database::forget_old_pages)?;
         Ok(erased)
+    }
+
+    fn transact<T>(
+        &self,
+        durability: &str,
+        write: impl FnOnce(&Writer<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let mut connection = self.connection.lock();
+        stored(|| Ok(connection.execute_batch(durability)?))?;
+        let writer = Writer(stored(|| Ok(connection.transaction()?))?);
+        let value = write(&writer)?;
+        stored(|| Ok(writer.0.commit()?))?;
+        Ok(value)
     }
 
     fn read<T>(&self, read: impl FnOnce(&Connection) -> Stored<T>) -> Result<T> {
@@ -129,7 +148,7 @@ impl Writer<'_> {
     /// Remembers something about a message.
     pub fn note(&self, message: MessageId, note: Note, value: &impl Serialize) -> Result<()> {
         self.run(
-            "REPLACE INTO notes VALUES (?, ?, ?)",
+            "REPLACE INTO notes VALUES (?, ?, ?, unixepoch())",
             (message.bits() as i64, note.name(), to_json(value)?),
         )
         .map(drop)

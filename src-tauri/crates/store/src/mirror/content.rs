@@ -2,7 +2,7 @@
 
 use model::query::Field;
 use model::{Address, Body, Depth, Head, Phrase, Result, Words};
-use roaring::RoaringBitmap;
+use fixedbitset::FixedBitSet;
 use rusqlite::{Connection, OptionalExtension};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -143,7 +143,7 @@ impl Mirror {
         fields: &[Field],
         in_files: bool,
         phrase: &Phrase,
-    ) -> Result<RoaringBitmap> {
+    ) -> Result<FixedBitSet> {
         // Folded words hold no quote or other ASCII punctuation, so they cannot end the string.
         let quoted =
             format!("\"{}\"{}", phrase.words.as_str(), if phrase.prefix { "*" } else { "" });
@@ -184,9 +184,13 @@ impl Mirror {
     }
 }
 
-fn matching(connection: &Connection, sql: &str, query: &str) -> Stored<RoaringBitmap> {
+fn matching(connection: &Connection, sql: &str, query: &str) -> Stored<FixedBitSet> {
     let mut statement = connection.prepare_cached(sql)?;
-    Ok(statement.query_map([query], |row| row.get::<_, Slot>(0))?.collect::<Result<_, _>>()?)
+    let (mut rows, mut slots) = (statement.query([query])?, FixedBitSet::new());
+    while let Some(row) = rows.next()? {
+        slots.grow_and_insert(row.get::<_, Slot>(0)? as usize);
+    }
+    Ok(slots)
 }
 
 impl Edit<'_> {

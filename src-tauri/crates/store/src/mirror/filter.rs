@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 
 use model::query::{Field, Query, State, Term};
 use model::{Code, Depth, Error, MessageId, Phrase, Result, Role};
-use roaring::RoaringBitmap;
+use fixedbitset::FixedBitSet;
 
 use super::{Catalog, Entry, Fields, Kind, MailboxId, Mirror, Sight, Slot};
 
@@ -41,8 +41,8 @@ enum Node {
     All(Vec<Node>),
     Any(Vec<Node>),
     Not(Box<Node>),
-    Text { fields: Vec<Field>, phrase: Phrase, hits: RoaringBitmap, needs: Depth },
-    Among(RoaringBitmap),
+    Text { fields: Vec<Field>, phrase: Phrase, hits: FixedBitSet, needs: Depth },
+    Among(FixedBitSet),
     Sender(u64),
     List(u64),
     In(MailboxId),
@@ -108,7 +108,7 @@ impl Node {
             Self::All(parts) => group(parts, false),
             Self::Any(parts) => group(parts, true),
             Self::Not(part) => part.holds(catalog, slot, entry, fetched).map(|holds| !holds),
-            Self::Text { hits, .. } if hits.contains(slot) => Some(true),
+            Self::Text { hits, .. } if hits.contains(slot as usize) => Some(true),
             Self::Text { fields, phrase, needs, .. } => match fetched {
                 Some(fetched) => Some(
                     fields
@@ -120,7 +120,7 @@ impl Node {
             },
             Self::HasFiles if entry.kept == Depth::Index => Some(entry.has_files),
             Self::HasFiles => fetched?.has_files,
-            Self::Among(slots) => Some(slots.contains(slot)),
+            Self::Among(slots) => Some(slots.contains(slot as usize)),
             Self::Sender(key) => Some(entry.sender == *key),
             Self::List(key) => Some(entry.list == *key),
             Self::In(mailbox) => Some(catalog.holds(*mailbox, entry)),
@@ -245,7 +245,7 @@ impl Compiler<'_> {
 
 /// The last real message of each thread, where it is the owner's (`own`) or another person's.
 /// Drafts, spam, bounces and auto-replies answer nothing.
-fn last_words(catalog: &Catalog, sight: &Sight, own: bool) -> RoaringBitmap {
+fn last_words(catalog: &Catalog, sight: &Sight, own: bool) -> FixedBitSet {
     let mut last: Vec<Option<(i64, Slot)>> = vec![None; catalog.threads.nodes()];
     let counts = |entry: &Entry| {
         !entry.automatic
@@ -262,5 +262,6 @@ fn last_words(catalog: &Catalog, sight: &Sight, own: bool) -> RoaringBitmap {
         .flatten()
         .map(|(_, slot)| slot)
         .filter(|slot| waits(catalog.entry(*slot)))
+        .map(|slot| slot as usize)
         .collect()
 }
