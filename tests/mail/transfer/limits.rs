@@ -12,6 +12,7 @@ async fn only_allowed_folders_are_reached() {
     let outside = world.folder.path().join("outside");
     fs::create_dir(&outside).unwrap();
     fs::write(outside.join("a.eml"), &numbered(1)[0]).unwrap();
+    #[cfg_attr(windows, expect(unused_mut, reason = "only Unix adds a link"))]
     let mut paths =
         vec![outside.clone(), folder.join("../outside"), "../outside".into(), world.home()];
     #[cfg(unix)]
