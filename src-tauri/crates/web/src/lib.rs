@@ -1,9 +1,10 @@
-//! The one request that Drawbridge makes to the web: one-click unsubscribing (RFC 8058).
+//! The requests that Drawbridge makes to the web: one-click unsubscribing (RFC 8058), and webhooks.
 //!
-//! The link comes from a stranger's mail. So the request is one fixed POST over HTTPS to a public
+//! A link comes from a stranger's mail. So the request is one fixed POST over HTTPS to a public
 //! address, with no redirect, cookie or proxy, and nothing of the answer is kept but its status.
 
 mod address;
+pub mod webhook;
 
 use std::io;
 use std::net::{IpAddr, SocketAddr};
@@ -16,6 +17,7 @@ use hyper_util::rt::TokioIo;
 use model::{Code, Error, Result};
 use rustls::pki_types::ServerName;
 use rustls::{ClientConfig, RootCertStore};
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpStream, lookup_host};
 use tokio::task::spawn_blocking;
 use tokio::time::timeout;
@@ -57,7 +59,8 @@ impl Client {
         let url = address::parse(url, self.allows)?;
         let exchange = async {
             let stream = self.connect(&url).await?;
-            post(stream, &url).await.map_err(|_| failure(&url, "gave no readable answer"))
+            let form = [("content-type", "application/x-www-form-urlencoded")];
+            post(stream, &url, &form, "List-Unsubscribe=One-Click".to_owned()).await.map_err(|_| failure(&url, "gave no readable answer"))
         };
         let status = timeout(DEADLINE, exchange)
             .await
@@ -104,13 +107,17 @@ impl Client {
 }
 
 /// Hangs up as soon as the answer's head has come.
-async fn post(stream: TlsStream<TcpStream>, url: &Url) -> io::Result<StatusCode> {
+async fn post(
+    stream: impl AsyncRead + AsyncWrite + Unpin,
+    url: &Url,
+    headers: &[(&str, &str)],
+    body: String,
+) -> io::Result<StatusCode> {
     let request = Request::post(&url[Position::BeforePath..Position::AfterQuery])
         .header(header::HOST, url.authority())
-        .header(header::USER_AGENT, "Drawbridge")
-        .header(header::CONTENT_TYPE, "application/x-www-form-urlencoded")
-        .body("List-Unsubscribe=One-Click".to_owned())
-        .map_err(io::Error::other)?;
+        .header(header::USER_AGENT, "Drawbridge");
+    let request = headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
+    let request = request.body(body).map_err(io::Error::other)?;
     let handshake =
         http1::Builder::new().max_buf_size(LARGEST_HEAD).handshake(TokioIo::new(stream));
     let (mut sender, connection) = handshake.await.map_err(io::Error::other)?;

@@ -47,6 +47,7 @@ CREATE TABLE notes (
     message INTEGER NOT NULL,
     kind TEXT NOT NULL,
     value TEXT NOT NULL,
+    time INTEGER NOT NULL,
     PRIMARY KEY (message, kind)
 ) STRICT;
 
@@ -62,3 +63,30 @@ CREATE TABLE audit (
     status TEXT AS (row ->> 'status')
 ) STRICT;
 CREATE INDEX audit_tally ON audit (time, is_change, status, client);
+
+-- Jobs, rules, saved searches and webhooks. A job has run once an operation has its id.
+CREATE TABLE orders (id TEXT PRIMARY KEY, record TEXT NOT NULL, mails TEXT) STRICT;
+
+-- What a client has been told of an account: how each message last stood, and the latest events.
+CREATE TABLE feeds (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    client TEXT NOT NULL,
+    account TEXT NOT NULL,
+    since INTEGER NOT NULL,
+    last INTEGER NOT NULL,
+    UNIQUE (client, account)
+) STRICT;
+CREATE TABLE sightings (
+    feed INTEGER NOT NULL REFERENCES feeds ON DELETE CASCADE,
+    message INTEGER NOT NULL,
+    state INTEGER NOT NULL,
+    PRIMARY KEY (feed, message)
+) STRICT, WITHOUT ROWID;
+CREATE TABLE events (
+    feed INTEGER NOT NULL REFERENCES feeds ON DELETE CASCADE,
+    number INTEGER NOT NULL,
+    time INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    message INTEGER NOT NULL,
+    PRIMARY KEY (feed, number)
+) STRICT, WITHOUT ROWID;
