@@ -3,6 +3,10 @@
 
 mod support;
 
+mod automation;
 mod catalogue;
+mod changes;
+mod control;
+mod reading;
 mod spine;
 mod transfer;

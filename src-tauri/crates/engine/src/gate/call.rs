@@ -12,7 +12,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::admit::{self, Request};
 use super::{confirm, describe, judge, report, waiting};
-use crate::home::{Home, InForce, Row};
+use crate::home::{Client, Home, InForce, Row};
 use crate::object::{clipped, json};
 use crate::stamp;
 use crate::tools::{self, Control, Entry, Handler};
@@ -42,9 +42,12 @@ pub async fn call(
     cancel: CancellationToken,
 ) -> Result<ToolOutput> {
     let entry = tools::entry(tool);
-    // An unknown name is the caller's own text, which is kept out of the records.
+    // A name that is not valid is the caller's own text, which is kept out of the records.
     let mut row =
         home.audit.begin(caller, entry.as_ref().map_or("unknown", |entry| entry.tool.name));
+    if Client::check_name(&caller.client).is_err() {
+        "(invalid)".clone_into(&mut row.activity.caller.client);
+    }
     let answer = async { pass(home, caller, entry?, arguments, &cancel, &mut row).await }.await;
     if let Err(error) = &answer {
         row.fail(error);
@@ -96,7 +99,7 @@ async fn pass(
             let reply = read(arguments.clone(), &mut view).await?;
             let plan = view.plan(Work::Read(arguments.clone()));
             if judge::decide(&view, &plan, calls, row)?.verdict == Verdict::Allow {
-                home.check_unlocked()?;
+                admit::check_caller(home, caller, &name)?;
                 row.activity.messages =
                     plan.sources.messages.iter().map(ToString::to_string).collect();
                 row.activity.status = Status::Done;
@@ -164,9 +167,16 @@ async fn rehearse(
     let shown = view.plan(Work::Read(Map::new()));
     let reading: Vec<_> =
         shown.effects().into_iter().filter(|effect| *effect != model::Effect::Reveal).collect();
-    if reading.is_empty() || judge::weigh(&view, &reading, "", 0)?.verdict == Verdict::Allow {
+    // What is forbidden may involve a hidden mailbox, whose name the details would give.
+    let is_forbidden = decision.verdict == Verdict::Deny && decision.code == Code::Denied;
+    if !is_forbidden
+        && (reading.is_empty() || judge::weigh(&view, &reading, "", 0)?.verdict == Verdict::Allow)
+    {
         row.activity.messages = shown.sources.messages.iter().map(ToString::to_string).collect();
         answer = answer.and(details);
+    } else {
+        // They may count what a query matched.
+        view.notes.0.clear();
     }
     row.activity.status = Status::Done;
     row.activity.detail.insert("dry_run".to_owned(), true.into());

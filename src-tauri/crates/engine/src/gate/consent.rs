@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use mail::compose::Purpose;
 use model::approval::{Approval, Consent};
-use model::owner::{Ending, Grant, Place};
+use model::order::Order;
+use model::owner::{Ending, Place};
 use model::plan::{Outgoing, Plan, Work};
 use model::{Caller, Code, Error, Result, Status};
 use store::journal::Paper;
@@ -12,7 +13,7 @@ use tokio::task::block_in_place;
 use tokio::time::Instant;
 
 use super::{admit, confirm, permit, record, report, waiting};
-use crate::home::Home;
+use crate::home::{Home, new_grant};
 use crate::object::Object;
 use crate::view::View;
 use crate::{outgoing, stamp, tools};
@@ -44,6 +45,13 @@ pub async fn approve(
     if let Work::Confirm(confirmation) = &plan.work {
         return confirm::confirmed(home, operation, confirmation).await;
     }
+    let place = Place {
+        client: Some(operation.caller.client.clone()),
+        account: Some(plan.account.clone()),
+        ..Place::default()
+    };
+    let grant = approval.grantable.zip(consent.grant_minutes);
+    let grant = grant.map(|(action, minutes)| new_grant(action, place, minutes)).transpose()?;
     let account = home.account(&plan.account).await?;
     account.freshen().await;
     let (caller, tool) = (operation.caller.clone(), plan.tool.clone());
@@ -58,7 +66,7 @@ pub async fn approve(
             .iter()
             .position(|waiting| waiting.id == *id && waiting.expires > stamp::now())
             .ok_or_else(waiting::not_waiting)?;
-        admit::check_caller(home, &operation)?;
+        admit::check_caller(home, &caller, &plan.account)?;
         // Its task asks policy again before anything happens, and counts it against the limits from now.
         let row = record::row(&operation);
         permit::issue(home, &view, operation, plan, row)?;
@@ -67,16 +75,7 @@ pub async fn approve(
         Ok::<_, Error>(())
     })?;
     drop(view);
-    if let Some((action, minutes)) = approval.grantable.zip(consent.grant_minutes) {
-        let place = Place {
-            client: Some(caller.client),
-            account: Some(approval.account.clone()),
-            ..Place::default()
-        };
-        block_in_place(|| {
-            home.grant(Grant { action, place, until: stamp::now() + 60 * i64::from(minutes) })
-        })?;
-    }
+    block_in_place(|| grant.map_or(Ok(()), |grant| home.grant(grant)))?;
     ending(home, id).await
 }
 
@@ -113,6 +112,16 @@ async fn ending(home: &Home, id: &str) -> Result<Ending> {
 
 /// The plan as the owner changed it, and what the agent is told of that.
 fn amend(mut plan: Plan, consent: &Consent) -> Result<(Plan, Object)> {
+    if let Work::Automate(order) = &mut plan.work
+        && let Order::Send { at, mails } = &mut **order
+    {
+        let (at, work) = (at.clone(), Work::Send(std::mem::take(mails)));
+        let (mut plan, told) = amend(Plan { work, ..plan }, consent)?;
+        if let Work::Send(mails) = plan.work {
+            plan.work = Work::Automate(Order::Send { at, mails }.into());
+        }
+        return Ok((plan, told));
+    }
     let (mut left_out, is_send) = (Vec::new(), matches!(plan.work, Work::Send(_)));
     let mails = plan.work.mails().len();
     let can_edit = matches!(plan.work, Work::Send(_) | Work::SaveDrafts(_));

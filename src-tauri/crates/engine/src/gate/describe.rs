@@ -3,11 +3,14 @@
 use std::collections::BTreeSet;
 
 use model::approval::{Approval, Details, Fact, ListPreview, MailPreview, Recipient};
-use model::plan::{Confirmation, Exit, Leave, MailboxChange, Outgoing, Plan, Reorganization, Work};
+use model::plan::{
+    Confirmation, Exit, Filing, Leave, MailboxChange, Outgoing, Plan, Reorganization, Work,
+};
 use model::{Action, Address, Appendix, Effect, Result};
 use store::journal::Operation;
 
 use super::transfer;
+use crate::automation::words;
 use crate::object::{Object, counted, json};
 use crate::view::View;
 use crate::{stamp, tools};
@@ -39,7 +42,7 @@ pub fn approval(
         verb,
         irreversible,
         reasons,
-        needs_proof: irreversible || is_confirmation,
+        needs_proof: irreversible || is_confirmation || plan.effects().contains(&Effect::Webhook),
         grantable: main.copied().filter(|_| !irreversible),
         folder: transfer::folder(&plan.work),
         created: operation.created,
@@ -52,22 +55,8 @@ pub fn approval(
 pub fn summary(plan: &Plan) -> (String, String) {
     let messages = counted(plan.work.messages(), "message");
     let (summary, verb) = match &plan.work {
-        Work::Send(mails) => {
-            let people: BTreeSet<_> =
-                mails.iter().flat_map(|mail| mail.letter.recipients()).map(Address::key).collect();
-            let people = if people.len() == 1 {
-                "1 person".to_owned()
-            } else {
-                format!("{} people", people.len())
-            };
-            let what = match &mails[..] {
-                [mail] if mail.letter.is_reply => "a reply".to_owned(),
-                [mail] if mail.parent.is_some() => "a forward".to_owned(),
-                [_] => "a message".to_owned(),
-                _ => counted(mails.len(), "message"),
-            };
-            (format!("Send {what} to {people}"), "Send")
-        }
+        Work::Send(mails) => (sending(mails), "Send"),
+        Work::Automate(order) => words::summary(order),
         Work::SaveDrafts(_) if plan.work.targets().is_empty() => {
             ("Save a draft".to_owned(), "Save Draft")
         }
@@ -109,6 +98,20 @@ pub fn summary(plan: &Plan) -> (String, String) {
     (summary, verb.to_owned())
 }
 
+pub fn sending(mails: &[Outgoing]) -> String {
+    let people: BTreeSet<_> =
+        mails.iter().flat_map(|mail| mail.letter.recipients()).map(Address::key).collect();
+    let people =
+        if people.len() == 1 { "1 person".to_owned() } else { format!("{} people", people.len()) };
+    let what = match &mails[..] {
+        [mail] if mail.letter.is_reply => "a reply".to_owned(),
+        [mail] if mail.parent.is_some() => "a forward".to_owned(),
+        [_] => "a message".to_owned(),
+        _ => counted(mails.len(), "message"),
+    };
+    format!("Send {what} to {people}")
+}
+
 fn reorganizing(reorganization: &Reorganization, messages: &str) -> (String, &'static str) {
     let Reorganization { prepare, steps, delete, .. } = reorganization;
     match prepare.first() {
@@ -141,6 +144,13 @@ pub async fn details(view: &View<'_>, plan: &Plan) -> Result<Details> {
             });
             return Ok(Details::Mails { mails, sends: matches!(plan.work, Work::Send(_)) });
         }
+        Work::Automate(order) if !order.mails().is_empty() => {
+            let previews = || order.mails().iter().map(|mail| preview(view, mail)).collect();
+            return Ok(Details::Mails {
+                mails: tokio::task::block_in_place(previews),
+                sends: true,
+            });
+        }
         Work::Unsubscribe(lists) => {
             return Ok(Details::Lists { lists: lists.iter().map(list).collect() });
         }
@@ -167,6 +177,8 @@ pub async fn rehearsal(view: &mut View<'_>, plan: &Plan) -> Result<Object> {
             .with("cc", names(&letter.cc));
         head.with("bcc", names(&letter.bcc)).with("attachments", files).with("size", mail.raw.len())
     };
+    // Their names and files come from mail that is not masked.
+    let mails = if plan.sources.reveals { Vec::new() } else { plan.work.mails() };
     let lists = if let Work::Unsubscribe(lists) = &plan.work {
         lists.iter().map(|leave| &*leave.list).collect()
     } else {
@@ -195,7 +207,7 @@ pub async fn rehearsal(view: &mut View<'_>, plan: &Plan) -> Result<Object> {
             "sample",
             if sample.is_empty() { Vec::new() } else { tools::rows(view, &sample).await? },
         )
-        .with("mails", plan.work.mails().into_iter().take(SAMPLE).map(mail).collect::<Vec<_>>())
+        .with("mails", mails.into_iter().take(SAMPLE).map(mail).collect::<Vec<_>>())
         .with("lists", lists)
         .with("skipped_count", (!plan.skipped.is_empty()).then_some(plan.skipped.len()))
         .with("skipped", skipped.collect::<Vec<_>>()))
@@ -228,6 +240,7 @@ fn facts(plan: &Plan) -> Vec<Fact> {
         Work::Read(arguments) => {
             return vec![fact("Tool", &plan.tool), fact("Arguments", &json(arguments).to_string())];
         }
+        Work::Automate(order) if order.mails().is_empty() => return words::facts(order),
         Work::Export(export) => return transfer::export_facts(export),
         Work::Import(import) => return transfer::import_facts(import),
         _ => return Vec::new(),
@@ -243,8 +256,14 @@ fn facts(plan: &Plan) -> Vec<Fact> {
             }
         })
         .collect();
+    facts.extend(filing_facts(reorganization.steps.iter().map(|step| &step.wish)));
+    facts.extend(reorganization.delete.iter().map(|name| fact("Delete", name)));
+    facts
+}
+
+pub fn filing_facts<'a>(filings: impl IntoIterator<Item = &'a Filing>) -> Vec<Fact> {
     let mut wishes = BTreeSet::new();
-    for wish in reorganization.steps.iter().map(|step| &step.wish) {
+    for wish in filings {
         wishes.extend(wish.location.as_deref().map(|name| ("Move to", name)));
         wishes.extend(wish.seen.map(|seen| ("Mark as", if seen { "read" } else { "unread" })));
         wishes.extend(
@@ -257,9 +276,7 @@ fn facts(plan: &Plan) -> Vec<Fact> {
                 .map(|(name, on)| (if *on { "Add label" } else { "Remove label" }, &**name)),
         );
     }
-    facts.extend(wishes.into_iter().map(|(label, value)| fact(label, value)));
-    facts.extend(reorganization.delete.iter().map(|name| fact("Delete", name)));
-    facts
+    wishes.into_iter().map(|(label, value)| fact(label, value)).collect()
 }
 
 /// Read back from the final bytes. Bcc is in the envelope alone.

@@ -6,6 +6,7 @@ mod confirm;
 mod consent;
 mod describe;
 mod judge;
+mod later;
 mod permit;
 mod record;
 mod report;
@@ -25,7 +26,9 @@ use tokio::sync::watch;
 pub use self::call::{call, offered};
 pub use self::confirm::{PAIR, UNLOCK, ask_about_policy};
 pub use self::consent::{approve, undo_for_owner};
+pub use self::describe::{fact, filing_facts, sending};
 pub use self::judge::allows;
+pub use self::later::{Warrant, check_automating, check_watching, ran, run_order};
 pub use self::permit::Permit;
 use self::permit::Run;
 pub use self::record::{recover, revise};
@@ -75,7 +78,7 @@ impl Gate {
         self.changes.send_replace(());
     }
 
-    fn holds_calls(&self) -> bool {
+    pub fn holds_calls(&self) -> bool {
         !self.is_leaving.load(Ordering::Relaxed)
     }
 

@@ -1,8 +1,8 @@
 //! Permission as a value, and the life of an operation that has it.
 
 use std::panic::AssertUnwindSafe;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use futures_util::FutureExt;
@@ -39,6 +39,8 @@ pub struct Run {
     pub operation: Operation,
     pub summary: String,
     pub stop: CancellationToken,
+    /// What the agent is told if the owner calls it back.
+    pub refusal: OnceLock<Object>,
     /// When a delayed send leaves, in Unix seconds.
     pub leaves_at: Option<i64>,
     pub done: AtomicUsize,
@@ -63,12 +65,15 @@ pub fn issue(
     (operation.status, operation.started, operation.changed) = (Status::Running, Some(now), now);
     for effect in plan.effects().into_iter().filter(|_| !view.is_owners()) {
         match effect {
+            // A scheduled mail counts when it leaves.
+            Effect::Send { .. } if matches!(plan.work, Work::Automate(_)) => {}
             Effect::Send { .. } => operation.sends += 1,
             Effect::Organize { discarded, .. } => operation.discarded += discarded as u32,
             _ => {}
         }
     }
-    if let Work::Send(mails) = &plan.work {
+    if matches!(plan.work, Work::Send(_) | Work::Unsubscribe(_)) {
+        let mails = plan.work.mails();
         // Known before anything leaves, so that the mail can be looked for whatever happens.
         let ids: Vec<&str> = mails.iter().map(|mail| &*mail.letter.message_id).collect();
         operation.result.insert(tools::MESSAGE_IDS.to_owned(), ids.into());
@@ -82,6 +87,7 @@ pub fn issue(
     let run = Arc::new(Run {
         summary: describe::summary(&plan).0,
         stop: CancellationToken::new(),
+        refusal: OnceLock::new(),
         leaves_at: (delay > 0 && operation.sends > 0).then_some(now + delay),
         done: AtomicUsize::new(0),
         total: plan.work.messages().max(plan.work.mails().len()) + plan.skipped.len(),
@@ -135,10 +141,15 @@ impl Permit {
         if view.is_owners() {
             return Ok(());
         }
-        admit::check_caller(&self.home, &self.run.operation)?;
+        admit::check_operation(&self.home, &self.run.operation)?;
         let decision = judge::weigh(&view, &self.plan.effects(), self.id(), 0)?;
         if decision.verdict == Verdict::Deny {
             return Err(judge::refusal(&decision));
+        }
+        if decision.verdict == Verdict::Ask && self.run.operation.approved_by.is_none() {
+            let message =
+                "This now needs the owner's approval, so the rest was not done; ask again.";
+            return Err(Error::new(Code::Denied, message));
         }
         if self.plan.sources.messages.iter().any(|id| view.hides(*id))
             && !self.plan.work.mails().is_empty()
@@ -242,11 +253,12 @@ impl Permit {
             Work::Send(_) => "sent",
             Work::SaveDrafts(_) => "saved",
             Work::Destroy(_) => "deleted",
+            Work::Automate(_) => "changed",
             Work::Export(_) => "exported",
             Work::Import(_) => "imported",
             Work::Unsubscribe(_) => "unsubscribed",
             Work::Organize(_) | Work::MarkDeleted(..) | Work::Confirm(_) => "changed",
         };
-        (status, outcome.report(verb))
+        (status, outcome.report(verb).and(self.run.refusal.get().cloned().unwrap_or_default()))
     }
 }

@@ -43,8 +43,16 @@ pub fn row(operation: &Operation) -> Activity {
     }
 }
 
-/// The audit row that opens an operation: its messages, its recipients, and each body's hash and length.
+/// The audit row that opens an operation.
 pub fn opening_row(operation: &Operation, plan: &Plan, call: Activity) -> Activity {
+    let Activity { verdict, rule, micros, .. } = call;
+    let mut opening = Activity { verdict, rule, micros, ..row(operation) };
+    note_plan(&mut opening, plan);
+    opening
+}
+
+/// Puts a plan's messages, its recipients, and each body's hash and length into a row.
+pub fn note_plan(activity: &mut Activity, plan: &Plan) {
     let mail = |mail: &model::plan::Outgoing| {
         Object::new()
             .with("from", &*mail.letter.from.email)
@@ -58,15 +66,8 @@ pub fn opening_row(operation: &Operation, plan: &Plan, call: Activity) -> Activi
     let detail = Object::new()
         .with("summary", super::describe::summary(plan).0)
         .with("mails", plan.work.mails().into_iter().map(mail).collect::<Vec<_>>());
-    let Activity { verdict, rule, micros, .. } = call;
-    Activity {
-        verdict,
-        rule,
-        micros,
-        messages: messages.iter().map(ToString::to_string).collect(),
-        detail: detail.0,
-        ..row(operation)
-    }
+    activity.messages = messages.iter().map(ToString::to_string).collect();
+    activity.detail = detail.0;
 }
 
 /// Ends an operation. `result` is what the agent is told, and `row` may say more than the operation does.
@@ -108,7 +109,7 @@ pub fn abandon(
 
 /// Corrects a send whose outcome was unknown, now that its mail has been found in Sent.
 pub fn revise(home: &Home, mut operation: Operation) -> Result<()> {
-    operation.result.remove("message");
+    operation.result.retain(|name, _| name != "message" && name != "unknown");
     let row = row(&operation);
     conclude(home, operation, Status::Done, Object::new().with("found_in_sent", true), row)
 }

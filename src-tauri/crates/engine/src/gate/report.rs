@@ -7,6 +7,7 @@ use model::{Caller, Code, Error, Result, Status, ToolOutput};
 use store::journal::Operation;
 use tokio::time::{Instant, timeout_at};
 
+use super::admit;
 use crate::home::Home;
 use crate::object::{Object, clipped, json};
 use crate::{stamp, tools};
@@ -60,18 +61,18 @@ pub async fn settled(home: &Home, id: &str, deadline: Instant, patient: bool) {
 
 /// What the client is told of an operation. For an approved read, that is what it asked for.
 pub fn report(home: &Home, operation: &Operation, is_repeat: bool) -> ToolOutput {
-    let policy = home.in_force();
-    let answer = home
-        .gate
-        .answers
-        .lock()
-        .get(&operation.id)
-        .filter(|answer| answer.policy.text == policy.text)
-        .map(|answer| answer.output.clone());
-    answer.unwrap_or_else(|| ToolOutput {
+    answer(home, operation).unwrap_or_else(|| ToolOutput {
         text: state(home, operation).with("repeat", is_repeat).text(),
         images: Vec::new(),
     })
+}
+
+/// What an approved read gave, while the client may still have it.
+pub fn answer(home: &Home, operation: &Operation) -> Option<ToolOutput> {
+    admit::check_caller(home, &operation.caller, &operation.account).ok()?;
+    let (policy, answers) = (home.in_force(), home.gate.answers.lock());
+    let kept = answers.get(&operation.id).filter(|answer| answer.policy.text == policy.text)?;
+    Some(kept.output.clone())
 }
 
 fn state(home: &Home, operation: &Operation) -> Object {

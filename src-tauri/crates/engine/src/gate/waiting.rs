@@ -58,8 +58,11 @@ pub fn deny(home: &Home, id: &str, note: Option<&str>) -> Result<()> {
         confirm::refused(home, operation)?;
     }
     if refused.is_empty() {
-        home.gate.delayed().iter().find(|send| send.id == id).ok_or_else(not_waiting)?;
-        home.gate.stop(|operation| operation.id == id);
+        let running = home.gate.running.lock();
+        let run = running.get(id).filter(|run| run.leaves_at > Some(stamp::now()));
+        let run = run.ok_or_else(not_waiting)?;
+        run.refusal.get_or_init(|| result);
+        run.stop.cancel();
     }
     Ok(())
 }

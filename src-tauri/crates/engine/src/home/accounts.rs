@@ -5,6 +5,7 @@ use std::sync::Arc;
 use model::{Address, Code, Error, Result};
 use store::Salt;
 use store::mirror::Mirror;
+use tokio::sync::MutexGuard;
 use tokio::task::block_in_place;
 
 use super::{Home, layout, locked};
@@ -22,6 +23,22 @@ impl Home {
         if let Some(account) = self.open_account(name) {
             return Ok(account);
         }
+        let account = self.start_account(name)?;
+        self.accounts.lock().insert(name.to_owned(), Arc::clone(&account));
+        Ok(account)
+    }
+
+    /// Opens an account for one job while locked, where nothing else can reach it. The caller closes
+    /// it, and holds the guard until then.
+    pub async fn borrow_account(&self, name: &str) -> Result<(MutexGuard<'_, ()>, Arc<Account>)> {
+        let turnover = self.turnover.lock().await;
+        if self.open_account(name).is_some() {
+            return Err(Error::new(Code::Conflict, "Drawbridge is being locked or unlocked."));
+        }
+        Ok((turnover, self.start_account(name)?))
+    }
+
+    fn start_account(&self, name: &str) -> Result<Arc<Account>> {
         if self.is_closing() {
             return Err(Error::new(
                 Code::HostUnreachable,
@@ -37,11 +54,9 @@ impl Home {
             Account::start(config, mirror, Arc::clone(&self.journal), &self.options, &self.events)
         });
         self.opening_faults.lock().remove(name);
-        let account = account.inspect_err(|error| {
+        account.inspect_err(|error| {
             drop(self.opening_faults.lock().insert(name.to_owned(), error.clone()))
-        })?;
-        self.accounts.lock().insert(name.to_owned(), Arc::clone(&account));
-        Ok(account)
+        })
     }
 
     /// The account, if it is open.

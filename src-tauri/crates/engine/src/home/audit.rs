@@ -11,10 +11,12 @@ use file_rotate::{ContentLimit, FileRotate};
 use model::owner::Activity;
 use model::{Caller, Code, Error, Result, Status};
 use parking_lot::Mutex;
-use store::journal::{Journal, Writer};
+use serde::Deserialize;
+use store::journal::{Cutoffs, Journal, Writer};
 
 use crate::object::{Object, json};
 
+const COPY: &str = "audit.jsonl";
 const COPY_BYTES: usize = 50_000_000;
 const COPIES_KEPT: usize = 10;
 
@@ -69,12 +71,14 @@ impl Audit {
             self.queue.lock().splice(..0, rows.drain(..waiting));
             return written;
         }
-        let lines: String =
-            rows.iter().map(|(activity, _)| redacted(activity).text() + "\n").collect();
+        let lines: String = rows
+            .iter()
+            .map(|(activity, is_change)| redacted(activity, *is_change) + "\n")
+            .collect();
         let file = copy.get_or_insert_with(|| {
             let limit = ContentLimit::BytesSurpassed(COPY_BYTES);
             FileRotate::new(
-                self.logs.join("audit.jsonl"),
+                self.logs.join(COPY),
                 AppendCount::new(COPIES_KEPT),
                 limit,
                 Compression::None,
@@ -87,6 +91,12 @@ impl Audit {
         Ok(())
     }
 
+    /// Writes a dismissed row now.
+    pub fn record(&self, row: &Row<'_>) {
+        self.queue.lock().push((row.snapshot(), row.is_change));
+        self.flush();
+    }
+
     /// Writes the rows that wait.
     pub fn flush(&self) {
         if !self.queue.lock().is_empty()
@@ -94,6 +104,29 @@ impl Audit {
         {
             tracing::error!(%error, "the audit cannot be written");
         }
+    }
+
+    /// Takes the lines that are past their time out of the copy and its older files.
+    pub fn purge_copy(&self, cutoffs: &Cutoffs) -> Result<()> {
+        let is_kept = |line: &&str| {
+            serde_json::from_str::<Age>(line).is_ok_and(|Age { time, change }| {
+                let cutoff = if change { cutoffs.changes } else { cutoffs.reads };
+                time.parse::<jiff::Timestamp>().is_ok_and(|time| time.as_second() > cutoff)
+            })
+        };
+        let mut copy = self.copy.lock();
+        // Its file is about to be replaced.
+        *copy = None;
+        for name in (1..=COPIES_KEPT).map(|age| format!("{COPY}.{age}")).chain([COPY.to_owned()]) {
+            let path = self.logs.join(name);
+            let Ok(bytes) = std::fs::read(&path) else { continue };
+            let text = String::from_utf8_lossy(&bytes);
+            let kept: String = text.split_inclusive('\n').filter(is_kept).collect();
+            if kept != text {
+                platform::home::write_private(&path, kept.as_bytes())?;
+            }
+        }
+        Ok(())
     }
 
     /// Fails while rows cannot be written.
@@ -131,14 +164,23 @@ impl Drop for Row<'_> {
     }
 }
 
+/// What decides how long a line of the copy is kept.
+#[derive(Deserialize)]
+struct Age<'a> {
+    time: &'a str,
+    #[serde(default)]
+    change: bool,
+}
+
 /// The copy is not encrypted, so it names no account, address or mailbox.
-fn redacted(activity: &Activity) -> Object {
+fn redacted(activity: &Activity, is_change: bool) -> String {
     Object::new()
         .with("id", activity.id)
         .with("time", crate::stamp::date(activity.time))
         .with("client", &*activity.caller.client)
         .with("peer", json(&activity.caller.peer))
         .with("tool", &*activity.tool)
+        .with("change", is_change)
         .with("operation", activity.operation.as_deref())
         .with("verdict", json(activity.verdict))
         .with("rule", activity.rule.as_deref())
@@ -147,4 +189,5 @@ fn redacted(activity: &Activity) -> Object {
         .with("error", activity.detail.get("error").cloned())
         .with("messages", activity.messages.len())
         .with("micros", activity.micros)
+        .text()
 }

@@ -1,6 +1,7 @@
 //! Locking and unlocking, by the owner and by the desktop session.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use model::{Code, Error, Result};
 use platform::session::Signal;
@@ -8,7 +9,7 @@ use tokio::runtime::Handle;
 use tokio::task::block_in_place;
 
 use super::{Home, Lock};
-use crate::{Event, gate};
+use crate::{Event, gate, stamp};
 
 /// What every call gets while locked.
 pub fn locked() -> Error {
@@ -31,6 +32,8 @@ impl Home {
 
     /// Lifts any lock. The caller has the proof that this needs.
     pub async fn unlock(&self) -> Result<()> {
+        // Or the time spent locked would count as idle, and lock again at once.
+        self.last_active.store(stamp::now(), Ordering::Relaxed);
         block_in_place(|| {
             self.configure(|settings| settings.lock = None)?;
             gate::withdraw(
@@ -65,7 +68,7 @@ impl Home {
         });
     }
 
-    async fn heed(&self, signal: Signal) -> Result<()> {
+    pub(super) async fn heed(&self, signal: Signal) -> Result<()> {
         let (wishes, lock) = (self.in_force().settings, self.settings().lock);
         match signal {
             Signal::ScreenLocked if wishes.lock_on_screen_lock => self.lock(Lock::Screen).await,

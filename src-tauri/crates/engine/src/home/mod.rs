@@ -27,6 +27,7 @@ pub use self::programs::installed_programs;
 pub use self::rules::{InForce, new_grant, parse_policy};
 pub use self::settings::{Client, Lock, Settings};
 use crate::account::Account;
+use crate::automation::Automation;
 use crate::gate::Gate;
 use crate::{Event, Options, stamp};
 
@@ -36,6 +37,7 @@ pub struct Home {
     pub journal: Arc<Journal>,
     pub audit: Audit,
     pub gate: Gate,
+    pub automation: Automation,
     /// Upkeep and the changes under way, which a shutdown waits for.
     pub jobs: TaskTracker,
     /// When an agent or the owner last did something, in Unix seconds.
@@ -65,6 +67,7 @@ impl Home {
             options: options.clone(),
             audit: Audit::new(&options.home, Arc::clone(&journal)),
             gate: Gate::open(&journal)?,
+            automation: Automation::open(&journal)?,
             journal,
             jobs: TaskTracker::new(),
             last_active: stamp::now().into(),
@@ -99,6 +102,13 @@ impl Home {
         self.jobs.wait().await;
         self.close_accounts(|_| true).await;
         block_in_place(|| self.audit.flush());
+    }
+
+    /// What `work` gives, unless a shutdown begins first.
+    pub async fn unless_closing<T>(&self, work: impl Future<Output = T>) -> Result<T> {
+        let stopping =
+            || model::Error::new(model::Code::HostUnreachable, "Drawbridge is stopping.");
+        self.closing.run_until_cancelled(work).await.ok_or_else(stopping)
     }
 
     /// Whether a shutdown has begun.

@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::Read;
 use std::sync::Arc;
 
-use model::owner::Grant;
-use model::{Code, Error, Result};
+use model::owner::{Grant, Place};
+use model::{Action, Code, Error, Result};
 use policy::{Policy, Rules};
 
 use super::{Home, Settings, layout};
@@ -13,7 +13,7 @@ use crate::{Event, tools};
 
 /// More than the policy crate accepts, so that it is the one to say so.
 const MOST_BYTES: u64 = 4 << 20;
-const LONGEST_GRANT: i64 = 86_400;
+const LONGEST_GRANT_MINUTES: u32 = 24 * 60;
 
 /// What the file and the settings amount to.
 pub struct InForce {
@@ -34,6 +34,16 @@ pub fn parse_policy(text: &str) -> Result<Policy> {
     let policy = Policy::parse(text)?;
     policy.check_tools(&tools::catalogue().iter().map(|tool| tool.name).collect::<Vec<_>>())?;
     Ok(policy)
+}
+
+/// A grant that runs from now.
+pub fn new_grant(action: Action, place: Place, minutes: u32) -> Result<Grant> {
+    if !(1..=LONGEST_GRANT_MINUTES).contains(&minutes) {
+        return Err(Error::invalid(
+            "A grant lasts from a minute to a day; for longer, change the policy.",
+        ));
+    }
+    Ok(Grant { action, place, until: crate::stamp::now() + 60 * i64::from(minutes) })
 }
 
 impl Home {
@@ -65,11 +75,6 @@ impl Home {
     /// Allows an action for a while. The caller has the proof that this needs.
     pub fn grant(&self, grant: Grant) -> Result<()> {
         self.check_unlocked()?;
-        if !(1..=LONGEST_GRANT).contains(&(grant.until - crate::stamp::now())) {
-            return Err(Error::invalid(
-                "A grant lasts from a minute to a day; for longer, change the policy.",
-            ));
-        }
         self.configure(|settings| settings.grants.push(grant))
     }
 
@@ -93,17 +98,18 @@ impl Home {
     }
 
     fn weigh_policy(&self, text: Result<String>) -> InForce {
-        let accepted = Policy::parse(&self.settings().policy).unwrap_or_default();
+        // Taken once and first, so that whatever changes meanwhile makes the next use weigh again.
+        let source = self.settings();
+        let accepted = Policy::parse(&source.policy).unwrap_or_default();
         let weigh = |text: &String| {
             let written = parse_policy(text)?;
             let widenings = policy::widenings(&accepted, &written);
-            if widenings.is_empty() && *text != self.settings().policy {
+            if widenings.is_empty() && *text != source.policy {
                 self.configure(|settings| settings.policy.clone_from(text))?;
             }
             Ok((written, widenings))
         };
         let weighed = text.as_ref().map_err(Error::clone).and_then(weigh);
-        let source = self.settings();
         let mut rules = Rules { accepted, proposed: None, grants: source.grants.clone() };
         let (widenings, problem) = match weighed {
             Ok((written, widenings)) if widenings.is_empty() => {

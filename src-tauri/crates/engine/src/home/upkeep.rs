@@ -29,7 +29,7 @@ pub async fn run(home: Arc<Home>) {
     }
 }
 
-pub(super) async fn tick(home: &Home, purged: &mut i64) -> Result<()> {
+async fn tick(home: &Home, purged: &mut i64) -> Result<()> {
     let (now, in_force) = (stamp::now(), home.in_force());
     let idle_limit = i64::from(in_force.settings.lock_after_idle_minutes) * 60;
     let is_idle = idle_limit > 0 && now - home.last_active.load(Ordering::Relaxed) >= idle_limit;
@@ -65,8 +65,69 @@ impl Home {
         };
         let erased = self.journal.purge(&cutoffs)?;
         self.audit.purge_copy(&cutoffs)?;
+        if erased > 0 {
+            self.reload_orders()?;
+        }
         let accounts: Vec<_> = self.accounts.lock().values().cloned().collect();
         accounts.iter().try_for_each(|account| account.mirror.scrub())?;
         Ok(erased)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use model::owner::{Activity, Grant, Place};
+    use model::{Action, Caller, SecretRef, Status};
+    use platform::home::write_private;
+    use platform::session::Signal;
+
+    use super::*;
+    use crate::Options;
+    use crate::home::{Settings, layout};
+
+    /// A data folder without accounts, since a test through the doors cannot make minutes pass.
+    fn home(folder: &tempfile::TempDir) -> Arc<Home> {
+        let (path, key) = (folder.path(), SecretRef::File(folder.path().join("key")));
+        let policy = "preset = 'reader'\n[settings]\nlock_after_idle_minutes = 5".to_owned();
+        write_private(&path.join("key"), "5a".repeat(32).as_bytes()).unwrap();
+        write_private(&layout::policy(path), policy.as_bytes()).unwrap();
+        let journal = layout::open_journal(path, &key).unwrap();
+        Settings { policy, ..Settings::default() }.save(&journal).unwrap();
+        layout::write_key_reference(path, key).unwrap();
+        let options = Options { home: path.into(), extractor: path.join("none"), demo: None };
+        Home::open(&options, &tokio::sync::broadcast::channel(1).0).unwrap()
+    }
+
+    #[tokio::test(flavor = "multi_thread")]
+    async fn idling_and_sleep_lock_firmly_and_the_screen_lifts_only_its_own_lock() {
+        let folder = tempfile::tempdir().unwrap();
+        let home = home(&folder);
+        let after = async |idle: i64, signal| {
+            home.last_active.fetch_sub(idle, Ordering::Relaxed);
+            home.heed(signal).await.unwrap();
+            tick(&home, &mut stamp::now()).await.unwrap();
+            home.settings().lock
+        };
+        assert!(after(200, Signal::ScreenLocked).await == Some(Lock::Screen));
+        assert!(after(3600, Signal::ScreenUnlocked).await.is_none());
+        assert!(after(300, Signal::ScreenUnlocked).await == Some(Lock::Firm));
+        assert!(after(0, Signal::ScreenUnlocked).await == Some(Lock::Firm));
+        home.unlock().await.unwrap();
+        assert!(after(0, Signal::Sleeping).await == Some(Lock::Firm));
+    }
+
+    #[tokio::test(flavor = "multi_thread")]
+    async fn grants_and_records_run_out_by_themselves() {
+        let folder = tempfile::tempdir().unwrap();
+        let (home, now) = (home(&folder), stamp::now());
+        home.grant(Grant { action: Action::Send, place: Place::default(), until: now }).unwrap();
+        for (days, is_change) in [(31, false), (366, true), (29, false), (31, true)] {
+            let row = Activity::new(&Caller::default(), "tool", Status::Done);
+            let row = Activity { time: now - days * DAY, ..row };
+            home.journal.write(|writer| writer.record(&row, is_change)).unwrap();
+        }
+        tick(&home, &mut (now - DAY)).await.unwrap();
+        assert!(home.settings().grants.is_empty());
+        assert_eq!(home.journal.verify_activity().unwrap(), 2);
     }
 }

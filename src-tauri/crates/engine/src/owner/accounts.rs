@@ -71,6 +71,7 @@ pub async fn remove(home: &Home, name: &str) -> Result<()> {
         settings.addresses.remove(name);
         settings.paused.remove(name);
     })?;
+    crate::automation::forget(home, None, Some(name))?;
     block_in_place(|| {
         gate::cancel(
             home,

@@ -17,9 +17,9 @@ use tokio::task::block_in_place;
 
 pub use self::proof::Surface;
 use self::proof::{Need, Visitor};
-use crate::home::{Client, Home, Lock};
+use crate::home::{Client, Home, Lock, new_grant};
 use crate::object::json;
-use crate::{Engine, gate, stamp};
+use crate::{Engine, automation, gate, stamp};
 
 pub async fn answer(
     engine: &Engine,
@@ -30,13 +30,10 @@ pub async fn answer(
         Ok(home) => home,
         Err(error) => return setup::without_home(engine, request, proof, error).await,
     };
-    let name = json(&request)
-        .get("call")
-        .and_then(Value::as_str)
-        .map(|call| format!("owner_{call}"))
-        .unwrap_or_default();
-    let mut row = home.audit.begin(&Caller::default(), &name);
+    let mut row = home.audit.begin(&Caller::default(), "");
+    records::note_request(&mut row.activity, &request);
     let (need, is_look) = proof::need(&request);
+    row.is_change = true;
     if is_look {
         row.dismiss();
     } else {
@@ -48,16 +45,17 @@ pub async fn answer(
         dispatch(home, request, &mut visitor).await
     };
     let answer = answer.await;
-    (row.is_change, row.activity.approved_by) = (true, Some(visitor.credentials()));
+    row.activity.approved_by = Some(visitor.credentials());
     match &answer {
         Ok(_) => row.activity.status = Status::Done,
-        // Asking without proof is how a page learns that it needs one.
-        Err(error) if error.code == Code::ProofRequired && !visitor.has_tried() => row.dismiss(),
         Err(error) => row.fail(error),
     }
-    drop(row);
-    if !is_look {
-        block_in_place(|| home.audit.flush());
+    let lacks_proof = answer.as_ref().is_err_and(|error| error.code == Code::ProofRequired);
+    // Asking without proof is how a page learns that it needs one, but a wrong proof is on record even for a look.
+    let is_recorded = if lacks_proof { visitor.has_tried() } else { !is_look };
+    row.dismiss();
+    if is_recorded {
+        block_in_place(|| home.audit.record(&row));
     }
     answer
 }
@@ -130,11 +128,9 @@ async fn dispatch(home: &Arc<Home>, request: Request, visitor: &mut Visitor<'_>)
             json(policy::edit(home, visitor, |text| ::policy::remove_rule(text, &place)).await?)
         }
         Request::ReloadPolicy => json(policy::reload(home, visitor).await?),
-        Request::Grant { action, minutes, place } => json(home.grant(model::owner::Grant {
-            action,
-            place,
-            until: stamp::now() + 60 * i64::from(minutes),
-        })?),
+        Request::Grant { action, minutes, place } => {
+            json(home.grant(new_grant(action, place, minutes)?)?)
+        }
         Request::EndGrant { action, place } => json(home.configure(|settings| {
             settings.grants.retain(|grant| (grant.action, &grant.place) != (action, &place))
         })?),
@@ -149,6 +145,8 @@ async fn dispatch(home: &Arc<Home>, request: Request, visitor: &mut Visitor<'_>)
         }
         Request::Inspect { row } => json(records::inspect(home, row).await?),
         Request::Undo { operation } => json(gate::undo_for_owner(home, &operation).await?),
+        Request::Automations => json(block_in_place(|| automation::list(home))?),
+        Request::EndAutomation { id } => json(automation::end(home, id.trim()).await?),
         Request::Usage => json(block_in_place(|| records::usage(home))?),
         Request::VerifyActivity => json(block_in_place(|| {
             home.audit.flush();
@@ -200,6 +198,7 @@ fn revoke(home: &Home, name: &str) -> Result<()> {
         let client = settings.clients.entry(name.to_owned()).or_default();
         (client.revoked, client.token) = (true, None);
     })?;
+    automation::forget(home, Some(name), None)?;
     gate::cancel(
         home,
         |operation| operation.caller.client == name,

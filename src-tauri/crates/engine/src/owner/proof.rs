@@ -36,6 +36,7 @@ pub fn need(request: &Request) -> (Need, bool) {
         | RevokeClient { .. }
         | Lock
         | SetPaused { paused: true, .. }
+        | EndAutomation { .. }
         | EndGrant { .. } => (Need::Nothing, false),
         Approve { .. } | EditPolicy { .. } | RemoveRule { .. } | ReloadPolicy => {
             (Need::Nothing, false)
@@ -43,6 +44,7 @@ pub fn need(request: &Request) -> (Need, bool) {
         Approvals
         | ShowPolicy { .. }
         | OutlinePolicy
+        | Automations
         | Activity { .. }
         | SearchActivity { .. }
         | Inspect { .. }

@@ -4,18 +4,41 @@ use std::path::Path;
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use model::owner::{AccountUsage, Activity, ActivityFilter, Day, Inspection, Usage};
+use model::owner::{AccountUsage, Activity, ActivityFilter, Day, Inspection, Request, Usage};
 use model::{Caller, Code, Error, Result};
 use serde::de::IgnoredAny;
+use serde_json::Value;
 use store::journal::Paper;
 use tokio::task::block_in_place;
 
 use crate::home::{Home, layout};
+use crate::object::json;
 use crate::stamp;
 use crate::view::View;
 
 const MOST_INSPECTED: usize = 200;
 const CHART_DAYS: usize = 14;
+
+/// Names an owner's request in its row. Only those that can hold no secret or mail are spelled out.
+pub fn note_request(row: &mut Activity, request: &Request) {
+    use Request::*;
+    let Value::Object(mut fields) = json(request) else { return };
+    let call = fields.shift_remove("call").unwrap_or_default();
+    row.tool = format!("owner_{}", call.as_str().unwrap_or_default());
+    match request {
+        AddClient { .. }
+        | RevokeClient { .. }
+        | EditPolicy { .. }
+        | RemoveRule { .. }
+        | Grant { .. }
+        | EndGrant { .. }
+        | SetPaused { .. }
+        | Addresses { .. }
+        | RemoveAccount { .. }
+        | Purge { .. } => row.detail = fields,
+        _ => {}
+    }
+}
 
 pub fn activity(
     home: &Home,

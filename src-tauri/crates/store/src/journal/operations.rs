@@ -100,6 +100,13 @@ impl Journal {
         self.operations(clause, (hash, since))
     }
 
+    /// How many of a client's requests were withdrawn unanswered after `since`.
+    pub fn withdrawn(&self, client: &str, since: i64) -> Result<usize> {
+        let clause = "WHERE started IS NULL AND changed > ? AND record ->> 'status' = 'cancelled'
+                      AND record ->> '$.caller.client' = ?";
+        Ok(self.operations(clause, (since, client))?.len())
+    }
+
     /// One large part of an operation.
     pub fn paper<T: DeserializeOwned>(&self, id: &str, paper: Paper) -> Result<Option<T>> {
         self.json("SELECT value FROM papers WHERE operation = ? AND kind = ?", (id, paper.name()))
