@@ -79,6 +79,8 @@ fn grammar() -> clap::Command {
 }
 
 fn run(command: commands::Command, options: &Options) -> Result<ExitCode> {
+    #[cfg(target_os = "linux")]
+    platform::share_heap();
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .worker_threads(WORKER_THREADS)
         .enable_all()

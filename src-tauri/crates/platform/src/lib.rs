@@ -12,4 +12,6 @@ pub mod secrets;
 pub mod session;
 pub mod socket;
 
+#[cfg(target_os = "linux")]
+pub use os::share_heap;
 pub use os::{cap_own_memory, mark_downloaded, release_memory};

@@ -126,6 +126,11 @@ impl Syncer {
         {
             return Ok(self.has_worked());
         }
+        if block_in_place(|| account.mirror.prepare_search())? {
+            self.has_stored = true;
+            tokio::task::yield_now().await;
+            return Ok(true);
+        }
         if std::mem::take(&mut self.has_stored) {
             block_in_place(|| account.mirror.rest())?;
             platform::release_memory();

@@ -1,8 +1,8 @@
 //! The headers, text and words that the deeper mirrors keep on disk.
 
+use fixedbitset::FixedBitSet;
 use model::query::Field;
 use model::{Address, Body, Depth, Head, Phrase, Result, Words};
-use fixedbitset::FixedBitSet;
 use rusqlite::{Connection, OptionalExtension};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -11,7 +11,7 @@ use super::{Edit, Mirror, Slot};
 use crate::database::{Fault, Stored};
 
 /// The columns of the `words` table, in order.
-const COLUMNS: [(Field, &str); 7] = [
+pub(super) const COLUMNS: [(Field, &str); 7] = [
     (Field::From, "sender"),
     (Field::To, "recipient"),
     (Field::Cc, "cc"),
@@ -157,10 +157,12 @@ impl Mirror {
         } else {
             format!("{{{}}}: {quoted}", columns.join(" "))
         };
+        let (from, mut hits) =
+            self.frequent.lock().answers.get(&query).cloned().unwrap_or_default();
         self.read(|connection| {
-            let mut hits = matching(connection, "SELECT rowid FROM words(?)", &query)?;
+            hits |= matching(connection, "words", &query, from)?;
             if in_files {
-                hits |= matching(connection, "SELECT rowid FROM file_words(?)", &quoted)?;
+                hits |= matching(connection, "file_words", &quoted, 0)?;
             }
             Ok(hits)
         })
@@ -184,9 +186,16 @@ impl Mirror {
     }
 }
 
-fn matching(connection: &Connection, sql: &str, query: &str) -> Stored<FixedBitSet> {
-    let mut statement = connection.prepare_cached(sql)?;
-    let (mut rows, mut slots) = (statement.query([query])?, FixedBitSet::new());
+/// The slots from `from` on that match in an index.
+pub(super) fn matching(
+    connection: &Connection,
+    index: &str,
+    query: &str,
+    from: Slot,
+) -> Stored<FixedBitSet> {
+    let mut statement =
+        connection.prepare_cached(&format!("SELECT rowid FROM {index}(?) WHERE rowid >= ?"))?;
+    let (mut rows, mut slots) = (statement.query((query, from))?, FixedBitSet::new());
     while let Some(row) = rows.next()? {
         slots.grow_and_insert(row.get::<_, Slot>(0)? as usize);
     }

@@ -8,6 +8,7 @@ use rusqlite::{Params, Transaction};
 
 use super::catalog::State;
 use super::entry::Lag;
+use super::frequent::Frequent;
 use super::{Catalog, DigestMark, Entry, Mailbox, MailboxId, Mirror, Place, Slot};
 use crate::database::{Fault, Stored};
 
@@ -46,6 +47,9 @@ impl Mirror {
         transaction.commit().map_err(Fault::from)?;
 
         let mut catalog = self.catalog.write();
+        if thread_keys.keys().any(|slot| *slot < catalog.next_slot()) {
+            *self.frequent.lock() = Frequent::default();
+        }
         catalog.state = state;
         for (slot, entry) in entries {
             catalog.put(slot, entry, thread_keys.get(&slot).map(Vec::as_slice));

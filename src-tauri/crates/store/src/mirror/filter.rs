@@ -6,9 +6,9 @@
 
 use std::cmp::Reverse;
 
+use fixedbitset::FixedBitSet;
 use model::query::{Field, Query, State, Term};
 use model::{Code, Depth, Error, MessageId, Phrase, Result, Role};
-use fixedbitset::FixedBitSet;
 
 use super::{Catalog, Entry, Fields, Kind, MailboxId, Mirror, Sight, Slot};
 

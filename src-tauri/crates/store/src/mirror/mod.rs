@@ -9,6 +9,7 @@ mod content;
 mod edit;
 mod entry;
 mod filter;
+mod frequent;
 mod reconcile;
 mod sight;
 mod threads;
@@ -37,6 +38,7 @@ const MIGRATIONS: &[&str] = &[include_str!("schema.sql")];
 /// An open mirror.
 pub struct Mirror {
     catalog: RwLock<Catalog>,
+    frequent: Mutex<frequent::Frequent>,
     readers: Mutex<Vec<Connection>>,
     writer: Mutex<Connection>,
     path: PathBuf,
@@ -61,6 +63,7 @@ impl Mirror {
         let (catalog, writer) = (RwLock::new(catalog), Mutex::new(writer));
         let mirror = Self {
             catalog,
+            frequent: Mutex::default(),
             readers: Mutex::default(),
             writer,
             path: path.to_owned(),

@@ -51,3 +51,30 @@ fn going_shallower_erases_text_and_index_terms() {
         assert_eq!(mirror.catalog().entries().count(), 1);
     }
 }
+
+#[test]
+fn ready_answers_follow_new_and_changed_mail() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, salt) = (folder.path().join("mirror.db"), Salt::new(&key(), "a"));
+    let mirror = Mirror::open(&path, key(), salt, Depth::Index).unwrap();
+    mirror.edit(|edit| edit.list(&[("Drafts".to_owned(), Role::Drafts)])).unwrap();
+    let store = |number: u8, text: &str| {
+        let body = Body { text: text.to_owned(), ..Body::default() };
+        let uid = u32::from(number) + 1;
+        let envelope = Envelope { uid, received: 1, size: 1, seen: false, starred: false };
+        let arrival = mirror.arrival(&[number], envelope, &Head::default(), Some(&body), |_| false);
+        mirror.edit(|edit| edit.arrive(0, arrival?, 1)).unwrap();
+    };
+    let fields = super::content::COLUMNS.map(|(field, _)| field);
+    let hits = || {
+        let hits = mirror.hits(&fields, false, &model::Phrase::new("even").unwrap()).unwrap();
+        hits.ones().collect::<Vec<_>>()
+    };
+    (0..10).for_each(|number| store(number, ["even", "odd"][usize::from(number % 2)]));
+    while mirror.prepare_search().unwrap() {}
+    assert_eq!(mirror.frequent.lock().answers.len(), 2);
+    store(10, "even");
+    assert_eq!(hits(), [0, 2, 4, 6, 8, 10]);
+    store(2, "odd");
+    assert_eq!(hits(), [0, 4, 6, 8, 10]);
+}

@@ -22,6 +22,16 @@ pub fn credential(service: &str, entry: &str) -> keyring_core::Result<Entry> {
     zbus_secret_service_keyring_store::Store::new()?.build(service, entry, None)
 }
 
+/// Has all threads share one heap. With one each, a host keeps a third more memory. Call it before they start.
+pub fn share_heap() {
+    #[cfg(target_env = "gnu")]
+    #[expect(unsafe_code, reason = "glibc offers this only as a C function")]
+    // SAFETY: it has no preconditions, and takes the allocator's own locks.
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1);
+    }
+}
+
 /// Gives the heap's freed memory back to the system.
 pub fn release_memory() {
     #[cfg(target_env = "gnu")]
