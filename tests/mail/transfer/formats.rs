@@ -86,6 +86,14 @@ fn bridges_own_fields_are_removed() {
 }
 
 #[test]
+fn lone_carriage_returns_are_refused_by_name() {
+    let refused = Parcel::new(SECOND.replace('\n', "\r").as_bytes(), NOON).err().unwrap();
+    assert!(refused.message.contains("CR alone"));
+    let file = file("From -", "").replace('\n', "\r");
+    assert!(Reader::new(file.as_bytes()).err().unwrap().to_string().contains("CR alone"));
+}
+
+#[test]
 fn an_oversized_message_is_refused_and_the_next_is_read() {
     let mut file = format!("From -\n{FIRST}").into_bytes();
     file.extend(vec![b'x'; MAX_MESSAGE_BYTES + (1 << 20)]);

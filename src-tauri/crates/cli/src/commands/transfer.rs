@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{ArgGroup, Args};
+use model::owner::Request;
 use model::{Code, Error, Result};
 use serde_json::{Value, json};
 
@@ -87,7 +88,14 @@ impl Route {
         (arguments["path"], arguments["account"]) =
             (json!(path.to_string_lossy()), json!(self.account));
         let follow = async |owner: &Owner| {
-            let mut result = self.call(owner, tool, arguments).await?;
+            let mut result = match self.call(owner, tool, arguments.clone()).await {
+                Err(error) if error.code == Code::Syncing => {
+                    terminal::note("Catching up with Bridge…");
+                    owner.tell(Request::Sync { wait: true }).await?;
+                    self.call(owner, tool, arguments).await?
+                }
+                result => result?,
+            };
             while result["status"] == "running" {
                 terminal::note(&format!("{} of {} messages…", result["done"], result["total"]));
                 let operation = json!({"operation": result["operation"]});

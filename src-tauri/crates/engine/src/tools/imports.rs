@@ -85,6 +85,10 @@ fn filled(import: Import) -> Result<Work> {
 fn source(view: &View<'_>, path: &Path) -> Result<Source> {
     let path = view.allowed_path(Folders::Imports, path).filter(|real| real.is_file());
     let path = path.ok_or_else(sources::refused)?;
+    if path.to_str().is_none() {
+        let name = path.file_name().unwrap_or_default();
+        return Err(Error::invalid(format!("The path of {name:?} is not UTF-8; rename it.")));
+    }
     let facts = path.metadata().and_then(|facts| Ok((facts.len(), facts.modified()?)));
     let (size, modified) = facts.map_err(sources::unreadable)?;
     Ok(Source { path, size, modified })

@@ -1,6 +1,6 @@
 //! Importing. It only adds new messages, so it has a connection of its own and holds up no other change.
 
-use std::time::UNIX_EPOCH;
+use std::time::{Duration, Instant, UNIX_EPOCH};
 
 use bridge::{Imap, Search};
 use mail::archive::{Flags, Parcel, Stored};
@@ -20,12 +20,17 @@ use crate::view::View;
 const CHECKPOINT: usize = 200;
 /// Bridge keeps a copy of each message that it refuses, so a full account must not get them all.
 const MOST_REFUSALS_IN_A_ROW: usize = 10;
+/// Asking policy takes about as long as adding a small message to a local server.
+const POLICY_EVERY: Duration = Duration::from_millis(50);
 /// A result names up to 500 files, and has to stay short.
 const LONGEST_NAME: usize = 32;
 
 struct Importer<'a> {
     permit: &'a Permit,
     import: &'a Import,
+    view: View<'a>,
+    /// When policy was last asked.
+    checked: Instant,
     imap: Imap,
     held: Held<'a>,
     manifest: Manifest,
@@ -40,8 +45,17 @@ pub async fn run(permit: &Permit, import: &Import, outcome: &mut Outcome) -> Res
     let held = Held::read(permit, mailbox, outcome).await?;
     let manifest = Manifest::open(permit, &(&import.mailbox, &import.path), &import.files)?;
     let (imap, resumed) = (permit.account().connect().await?, manifest.count());
-    let mut importer =
-        Importer { permit, import, imap, held, manifest, uids: Vec::new(), refusals: 0 };
+    let mut importer = Importer {
+        permit,
+        import,
+        view: permit.view()?,
+        checked: Instant::now(),
+        imap,
+        held,
+        manifest,
+        uids: Vec::new(),
+        refusals: 0,
+    };
     let added = importer.add_all(outcome).await;
     if added.is_err() {
         permit.account().hurry();
@@ -83,13 +97,19 @@ impl Importer<'_> {
     async fn add_all(&mut self, outcome: &mut Outcome) -> Result<()> {
         let (permit, import, mut place) = (self.permit, self.import, 0);
         for source in &import.files {
-            let opened = block_in_place(|| sources::read(&permit.view()?, source, import.is_mbox));
+            let opened = block_in_place(|| sources::read(&self.view, source, import.is_mbox));
             let mut messages = match opened {
                 Err(error) if !import.is_mbox => Box::new(std::iter::once(Err(error))),
                 opened => opened?,
             };
             while let Some(stored) = block_in_place(|| messages.next()) {
-                permit.proceed(outcome)?;
+                if self.checked.elapsed() > POLICY_EVERY {
+                    permit.proceed(outcome)?;
+                    (self.view, self.checked) = (permit.view()?, Instant::now());
+                    if import.is_mbox {
+                        sources::check_allowed(&self.view, source)?;
+                    }
+                }
                 let fate = match stored {
                     Err(error) if import.is_mbox => return Err(error),
                     _ if self.manifest.has(place) => Ok(false),
@@ -104,7 +124,6 @@ impl Importer<'_> {
                 self.recover().await?;
                 if place % CHECKPOINT == 0 {
                     self.manifest.save(permit)?;
-                    sources::check_allowed(&permit.view()?, source)?;
                 }
             }
         }
@@ -120,7 +139,7 @@ impl Importer<'_> {
         if self.held.has(&head) {
             return Ok(false);
         }
-        check_not_just_sent(&self.permit.view()?, &head)?;
+        check_not_just_sent(&self.view, &head)?;
         let Flags { seen, answered, starred } = flags;
         let flags = [(seen, "\\Seen"), (answered, "\\Answered"), (starred, "\\Flagged")];
         let flags: Vec<_> = flags.iter().filter(|(on, _)| *on).map(|(_, flag)| *flag).collect();

@@ -108,6 +108,11 @@ pub fn bare(line: &[u8]) -> &[u8] {
     line
 }
 
+/// Whether a carriage return ends a line by itself, which servers do not agree on.
+pub fn has_lone_return(text: &[u8]) -> bool {
+    lines(text).any(|line| bare(line).contains(&b'\r'))
+}
+
 /// Without the byte-order mark and the empty lines that editors put first.
 pub fn trimmed(bytes: &[u8]) -> &[u8] {
     bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).trim_ascii_start()

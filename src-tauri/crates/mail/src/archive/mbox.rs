@@ -43,6 +43,10 @@ impl<R: BufRead> Reader<R> {
             let cause = "it is no mbox, which begins with a \"From \" line";
             return Err(io::Error::new(io::ErrorKind::InvalidData, cause));
         }
+        if fields::has_lone_return(&line) {
+            let cause = "its lines end in CR alone, and not in LF or CRLF";
+            return Err(io::Error::new(io::ErrorKind::InvalidData, cause));
+        }
         let time = time_of(&line);
         Ok(Self { input, next: Some(Stored { raw: Vec::new(), time }), is_dated: time.is_some() })
     }

@@ -37,11 +37,20 @@ impl Parcel {
                 "It is no mail with a From header, and was skipped; look at it in the file.",
             ));
         }
+        if message.fields.iter().any(|field| fields::has_lone_return(field)) {
+            return Err(Error::invalid(
+                "Lines of its header end in CR alone, so it was skipped; convert them to LF or CRLF.",
+            ));
+        }
         let is_sound = |date: String| rfc2822::parse(&date).is_ok();
         let keeps_date = head.date.is_some() && message.get("date").is_some_and(is_sound);
         let mut raw = Vec::with_capacity(stored.len() + stored.len() / 32 + 256);
         copy_header(&mut raw, &message, &head, keeps_date);
-        copy_body(&mut raw, &message);
+        if message.is_binary() {
+            raw.extend_from_slice(message.body);
+        } else {
+            copy_lines(&mut raw, message.body);
+        }
         let time = head.date.or_else(|| received(&message)).unwrap_or(time).max(0);
         let date = rfc2822::DateTimePrinter::new()
             .timestamp_to_string(&Timestamp::from_second(time).unwrap_or_default())
@@ -84,20 +93,13 @@ fn copy_header(raw: &mut Vec<u8>, message: &Message<'_>, head: &Head, keeps_date
             }
             _ => {}
         }
-        for line in lines(field) {
-            // Some parser might begin a field after a lone carriage return.
-            raw.extend(bare(line).iter().map(|byte| if *byte == b'\r' { b' ' } else { *byte }));
-            raw.extend(b"\r\n");
-        }
+        copy_lines(raw, field);
     }
     raw.extend(b"\r\n");
 }
 
-fn copy_body(raw: &mut Vec<u8>, message: &Message<'_>) {
-    if message.is_binary() {
-        return raw.extend_from_slice(message.body);
-    }
-    for line in lines(message.body) {
+fn copy_lines(raw: &mut Vec<u8>, text: &[u8]) {
+    for line in lines(text) {
         raw.extend_from_slice(bare(line));
         raw.extend_from_slice(b"\r\n");
     }
