@@ -12,7 +12,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::home::Home;
 use crate::owner::{self, Surface};
-use crate::{gate, resources, stamp, tools};
+use crate::{automation, gate, resources, stamp, tools};
 
 /// How an engine is opened.
 #[derive(Clone, Debug)]
@@ -102,6 +102,26 @@ impl Engine {
     /// The owner API.
     pub async fn owner(&self, call: Call, surface: Surface) -> Result<Value> {
         owner::answer(self, call, surface).await
+    }
+
+    /// Runs jobs, rules and webhooks from now on, by a clock that gives Unix seconds. Only a host
+    /// calls this: a command that opens the engine for a moment would cut a job short.
+    pub fn automate(&self, clock: impl Fn() -> i64 + Send + Sync + 'static) {
+        if let Some(home) = self.0.home.get() {
+            return automation::start(home, Box::new(clock));
+        }
+        let (parts, mut events) = (Arc::downgrade(&self.0), self.events());
+        tokio::spawn(async move {
+            while let Some(parts) = parts.upgrade() {
+                // A folder announces itself while it is being opened.
+                drop(parts.opening.lock().await);
+                if let Some(home) = parts.home.get() {
+                    return automation::start(home, Box::new(clock));
+                }
+                drop(parts);
+                drop(events.recv().await);
+            }
+        });
     }
 
     /// Subscribes to changes.

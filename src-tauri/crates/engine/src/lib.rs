@@ -4,6 +4,7 @@
 //! and journals it, and `work` runs it on an `account`. It needs tokio's multi-thread runtime.
 
 mod account;
+mod automation;
 mod engine;
 mod extractor;
 mod gate;
@@ -17,8 +18,10 @@ mod tools;
 mod view;
 mod work;
 
+pub use automation::Subscription;
 pub use engine::{Engine, Event, Options};
 pub use extractor::extract_text_main;
 pub use owner::Surface;
 pub use resources::{INSTRUCTIONS, PROMPTS, Prompt, RESOURCES, Resource};
+pub use stamp::now;
 pub use tools::{catalogue, reference};

@@ -67,6 +67,12 @@ pub const RESOURCES: &[Resource] = &[
         "Folders and labels, with counts",
     ),
     resource(
+        "proton://accounts/{account}/events",
+        "events",
+        "events_list",
+        "The latest changes to mail; a subscription tells of more",
+    ),
+    resource(
         "proton://accounts/{account}/messages/{ids}",
         "message",
         "messages_get",

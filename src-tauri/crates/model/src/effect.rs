@@ -115,6 +115,10 @@ pub enum Effect {
     },
     /// Files become mail in this mailbox.
     Import(String),
+    /// Something is set up that outlasts the call.
+    Automate,
+    /// Events will be posted to an address of the agent's choosing.
+    Webhook,
     /// One list is left.
     Unsubscribe {
         /// Who gets the mail, where the list is left by mail and not by one click.
@@ -137,6 +141,7 @@ impl Effect {
             Self::Delete { .. } => Action::Delete,
             Self::Export { .. } => Action::Export,
             Self::Import(_) => Action::Import,
+            Self::Automate | Self::Webhook => Action::Automate,
             Self::Unsubscribe { .. } => Action::Unsubscribe,
         }
     }

@@ -11,6 +11,7 @@ mod error;
 mod id;
 mod letter;
 mod mailbox;
+pub mod order;
 pub mod owner;
 pub mod plan;
 pub mod query;

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::order::Order;
 use crate::transfer::{Export, Import};
 use crate::{Address, Effect, Error, Letter, MessageId};
 
@@ -58,6 +59,8 @@ pub enum Work {
     Export(Export),
     /// Brings files in as mail.
     Import(Import),
+    /// Sets up something that runs later.
+    Automate(Box<Order>),
     /// Something that only the owner decides, whatever policy says.
     Confirm(Confirmation),
 }
@@ -207,6 +210,7 @@ impl Plan {
                 mailboxes: distinct(&self.sources.mailboxes),
                 needs_folder: export.folder.is_none(),
             }],
+            Work::Automate(order) => order.effects(),
             Work::Import(import) => vec![Effect::Import(import.mailbox.clone())],
         };
         if self.sources.read {
@@ -222,6 +226,7 @@ impl Work {
     pub fn mails(&self) -> Vec<&Outgoing> {
         match self {
             Self::Send(mails) | Self::SaveDrafts(mails) => mails.iter().collect(),
+            Self::Automate(order) => order.mails().iter().collect(),
             Self::Unsubscribe(lists) => lists.iter().filter_map(Leave::mail).collect(),
             _ => Vec::new(),
         }
@@ -242,6 +247,7 @@ impl Work {
             Self::Organize(reorganization) => {
                 reorganization.steps.iter().map(|step| &step.target).collect()
             }
+            Self::Automate(order) => order.targets(),
             Self::Destroy(targets) | Self::MarkDeleted(targets, _) => targets.iter().collect(),
             _ => self
                 .mails()
@@ -254,7 +260,7 @@ impl Work {
 
 impl Outgoing {
     /// Sending a draft also discards it.
-    fn send_effects(&self) -> impl Iterator<Item = Effect> {
+    pub(crate) fn send_effects(&self) -> impl Iterator<Item = Effect> {
         let recipients = self.letter.recipients().map(Address::key).collect();
         let draft = self
             .draft
@@ -270,7 +276,7 @@ impl Outgoing {
 }
 
 impl Target {
-    fn mailboxes(&self) -> impl Iterator<Item = &String> {
+    pub(crate) fn mailboxes(&self) -> impl Iterator<Item = &String> {
         self.location.iter().chain(&self.labels)
     }
 }

@@ -96,7 +96,11 @@ impl Hearing<'_> {
         let action = effect.action();
         match effect {
             Effect::Read { mailboxes } => self.read(mailboxes),
-            Effect::Reveal => self.verdict(action, None),
+            Effect::Reveal | Effect::Automate => self.verdict(action, None),
+            Effect::Webhook => {
+                let reason = "Events about your mail would go to this address from now on.";
+                self.ask("webhook", reason.into());
+            }
             Effect::Organize { mailboxes, messages, discarded } => {
                 self.change(action, mailboxes);
                 totals.messages = totals.messages.saturating_add(*messages);

@@ -95,6 +95,7 @@ impl Host {
         };
         let home = options.engine.home.clone();
         let engine = Engine::open(options.engine).await;
+        engine.automate(engine::now);
         let shared = Arc::new(Shared {
             engine,
             tenure,

@@ -60,7 +60,9 @@ impl Client {
         let exchange = async {
             let stream = self.connect(&url).await?;
             let form = [("content-type", "application/x-www-form-urlencoded")];
-            post(stream, &url, &form, "List-Unsubscribe=One-Click".to_owned()).await.map_err(|_| failure(&url, "gave no readable answer"))
+            post(stream, &url, &form, "List-Unsubscribe=One-Click".to_owned())
+                .await
+                .map_err(|_| failure(&url, "gave no readable answer"))
         };
         let status = timeout(DEADLINE, exchange)
             .await
@@ -116,7 +118,8 @@ async fn post(
     let request = Request::post(&url[Position::BeforePath..Position::AfterQuery])
         .header(header::HOST, url.authority())
         .header(header::USER_AGENT, "Drawbridge");
-    let request = headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
+    let request =
+        headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
     let request = request.body(body).map_err(io::Error::other)?;
     let handshake =
         http1::Builder::new().max_buf_size(LARGEST_HEAD).handshake(TokioIo::new(stream));

@@ -3,6 +3,7 @@
 mod accounts;
 mod activity;
 mod approvals;
+mod automation;
 mod call;
 mod client_config;
 mod clients;
@@ -21,7 +22,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Subcommand;
-use model::owner::{Ending, Request};
+use model::owner::{AutomationKind, Ending, Request};
 use model::{Code, Error, Result, Status};
 
 use crate::options::Options;
@@ -52,6 +53,18 @@ pub enum Command {
     /// Show and change what agents may do
     #[command(subcommand)]
     Policy(policy::Policy),
+    /// List and cancel scheduled sends, snoozes and reminders
+    #[command(subcommand)]
+    Jobs(automation::Orders),
+    /// List and delete the rules that file new mail
+    #[command(subcommand)]
+    Rules(automation::Orders),
+    /// List and delete saved searches
+    #[command(subcommand)]
+    Searches(automation::Orders),
+    /// List and delete webhooks
+    #[command(subcommand)]
+    Webhooks(automation::Orders),
     /// List and change accounts
     Accounts(accounts::Accounts),
     /// Show what agents have done
@@ -120,6 +133,10 @@ impl Command {
             Self::Clients(command) => command.run(options).await,
             Self::Approvals(command) => command.run(options).await,
             Self::Policy(command) => command.run(options).await,
+            Self::Jobs(command) => command.run(AutomationKind::Job, options).await,
+            Self::Rules(command) => command.run(AutomationKind::Rule, options).await,
+            Self::Searches(command) => command.run(AutomationKind::Search, options).await,
+            Self::Webhooks(command) => command.run(AutomationKind::Webhook, options).await,
             Self::Accounts(command) => command.run(options).await,
             Self::Activity(command) => command.run(options).await,
             Self::Undo { operation } => {

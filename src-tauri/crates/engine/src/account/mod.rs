@@ -9,8 +9,10 @@ mod learned;
 mod line;
 mod sync;
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use bridge::Imap;
@@ -21,6 +23,7 @@ use store::mirror::{Edit, Mirror};
 use tokio::sync::{Notify, Semaphore, broadcast, watch};
 use tokio::task::block_in_place;
 use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
 
 use self::backlog::Backlog;
 pub use self::health::Standing;
@@ -42,6 +45,9 @@ pub struct Account {
     /// The program that reads attachments.
     pub extractor: PathBuf,
     pub learned: Mutex<Learned>,
+    /// For each feed of events, what [`Account::edits`] was when it last looked.
+    pub feed_looks: Mutex<HashMap<i64, u64>>,
+    edits: AtomicU64,
     journal: Arc<Journal>,
     /// The one connection that writes. Sync shares it, so that the two never see each other half-way.
     writer: tokio::sync::Mutex<Option<Imap>>,
@@ -55,6 +61,7 @@ pub struct Account {
     /// False once closed, when the mirror's file may be open elsewhere.
     is_open: Mutex<bool>,
     closing: CancellationToken,
+    tasks: TaskTracker,
 }
 
 impl Account {
@@ -72,6 +79,8 @@ impl Account {
             mirror,
             extractor: options.extractor.clone(),
             journal,
+            feed_looks: Mutex::default(),
+            edits: AtomicU64::new(0),
             writer: tokio::sync::Mutex::default(),
             readers: Mutex::default(),
             reader_turns: Semaphore::new(READERS),
@@ -82,12 +91,13 @@ impl Account {
             events: events.clone(),
             is_open: Mutex::new(true),
             closing: CancellationToken::new(),
+            tasks: TaskTracker::new(),
         });
         let closing = &account.closing;
-        tokio::spawn(
+        account.tasks.spawn(
             closing.clone().run_until_cancelled_owned(sync::keep_up(Arc::clone(&account))),
         );
-        tokio::spawn(
+        account.tasks.spawn(
             closing.clone().run_until_cancelled_owned(sync::watch_inbox(Arc::clone(&account))),
         );
         Ok(account)
@@ -96,6 +106,8 @@ impl Account {
     /// Stops sync and hangs up. The mirror and its key go with the last call that holds the account.
     pub async fn close(&self) {
         self.closing.cancel();
+        self.tasks.close();
+        self.tasks.wait().await;
         if let Ok(mut writer) = tokio::time::timeout(LAST_WRITE, self.writer.lock()).await {
             *writer = None;
         }
@@ -107,8 +119,16 @@ impl Account {
     pub fn edit<T>(&self, change: impl FnOnce(&mut Edit<'_>) -> Result<T>) -> Result<T> {
         block_in_place(|| {
             let is_open = self.is_open.lock();
-            if *is_open { self.mirror.edit(change) } else { Err(crate::home::locked()) }
+            let edited =
+                if *is_open { self.mirror.edit(change) } else { Err(crate::home::locked()) };
+            self.edits.fetch_add(1, Ordering::SeqCst);
+            edited
         })
+    }
+
+    /// A number that grows with each change to the mirror.
+    pub fn edits(&self) -> u64 {
+        self.edits.load(Ordering::SeqCst)
     }
 
     /// Whether the server is Proton Mail Bridge, as far as is known.

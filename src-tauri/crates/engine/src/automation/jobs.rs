@@ -37,7 +37,14 @@ pub async fn run(home: &Arc<Home>, job: &Standing, progress: &mut Progress) -> R
     Ok(())
 }
 
+fn is_stale(home: &Home, job: &Standing) -> bool {
+    matches!(&job.order, Order::Send { at, .. } if home.automation.now() - at.time > STALE_SECONDS)
+}
+
 async fn run_locked(home: &Arc<Home>, job: &Standing) -> Result<()> {
+    if is_stale(home, job) {
+        return Err(crate::home::locked());
+    }
     let (_turnover, account) = home.borrow_account(&job.account).await?;
     let started = start(home, Arc::clone(&account), job).await;
     gate::ran(home, &job.id).await;
@@ -59,7 +66,7 @@ async fn start(home: &Arc<Home>, account: Arc<Account>, job: &Standing) -> Resul
     let mut warrant = job.approved_by.clone().map_or(Warrant::Policy, Warrant::Owner);
     let plan = match &job.order {
         Order::Send { at, .. } => {
-            if home.automation.now() - at.time > STALE_SECONDS {
+            if is_stale(home, job) {
                 warrant = Warrant::Lapsed(format!(
                     "It was due on {}, and could not leave then.",
                     at.words
@@ -77,6 +84,10 @@ async fn start(home: &Arc<Home>, account: Arc<Account>, job: &Standing) -> Resul
         }
         Order::Remind { message, wish, unless_replied, .. } => {
             let slot = worth_reminding(&view, message.id, *unless_replied);
+            // It may now be in a mailbox that the owner's approval knew nothing of.
+            if slot.is_some_and(|slot| view.target(slot) != *message) {
+                warrant = Warrant::Policy;
+            }
             filing(&mut view, Vec::from_iter(slot), wish).await?
         }
         _ => return Err(Error::internal("not a job")),

@@ -29,7 +29,7 @@ pub enum Handler {
 }
 
 static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
-    use Action::{Delete, DeleteMailbox, Draft, Organize, Send, Unsubscribe};
+    use Action::{Automate, Delete, DeleteMailbox, Draft, Organize, Send, Unsubscribe};
     vec![
         manage::<accounts::List>("accounts_list", &[Action::Read]),
         manage::<accounts::Health>("accounts_health", &[]),
@@ -72,6 +72,22 @@ static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         change::<exports::Messages>("exports_messages", &[Action::Export]).of(ToolSet::Transfer),
         change::<exports::Attachment>("exports_attachment", &[Action::Export])
             .of(ToolSet::Transfer),
+        read::<events::List>("events_list").of(ToolSet::Automation),
+        change::<jobs::Send>("jobs_send", &[Send]).of(ToolSet::Automation),
+        change::<jobs::Snooze>("jobs_snooze", &[Automate]).of(ToolSet::Automation),
+        change::<jobs::Remind>("jobs_remind", &[Automate]).of(ToolSet::Automation),
+        manage::<jobs::List>("jobs_list", &[]).of(ToolSet::Automation),
+        manage::<jobs::End>("jobs_cancel", &[]).writing().of(ToolSet::Automation),
+        change::<rules::Create>("rules_create", &[Automate]).of(ToolSet::Automation),
+        manage::<rules::List>("rules_list", &[]).of(ToolSet::Automation),
+        manage::<rules::End>("rules_delete", &[]).writing().of(ToolSet::Automation),
+        change::<searches::Create>("saved_searches_create", &[Automate]).of(ToolSet::Automation),
+        read::<searches::Run>("saved_searches_run").of(ToolSet::Automation),
+        manage::<searches::List>("saved_searches_list", &[]).of(ToolSet::Automation),
+        manage::<searches::End>("saved_searches_delete", &[]).writing().of(ToolSet::Automation),
+        change::<webhooks::Create>("webhooks_create", &[Automate]).of(ToolSet::Automation),
+        manage::<webhooks::List>("webhooks_list", &[]).of(ToolSet::Automation),
+        manage::<webhooks::End>("webhooks_delete", &[]).writing().of(ToolSet::Automation),
         read::<accounts::Capabilities>("accounts_capabilities").of(ToolSet::Advanced),
         read::<accounts::Sync>("accounts_sync").of(ToolSet::Advanced),
         change::<mailboxes::Subscribe>("mailboxes_subscribe", &[Organize]).of(ToolSet::Advanced),

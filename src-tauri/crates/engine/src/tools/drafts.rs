@@ -54,8 +54,8 @@ pub struct Send {
     ids: Vec<String>,
 }
 
-impl Change for Create {
-    async fn plan(self, view: &mut View<'_>) -> Result<Work> {
+impl Create {
+    pub async fn compose(self, view: &mut View<'_>) -> Result<Composition> {
         let mut mail = match (&self.reply_to_id, &self.forward_id) {
             (None, None) => Composition::new(view),
             (Some(id), None) => Composition::reply(view, view.slot(id)?, self.all).await?,
@@ -69,7 +69,13 @@ impl Change for Create {
         mail.address(&self.recipients)?;
         mail.letter.subject = self.subject.unwrap_or(mail.letter.subject);
         mail.write(view, self.content).await?;
-        Ok(Work::SaveDrafts(vec![mail.seal(view, Purpose::Draft)?]))
+        Ok(mail)
+    }
+}
+
+impl Change for Create {
+    async fn plan(self, view: &mut View<'_>) -> Result<Work> {
+        Ok(Work::SaveDrafts(vec![self.compose(view).await?.seal(view, Purpose::Draft)?]))
     }
 }
 

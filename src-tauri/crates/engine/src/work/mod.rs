@@ -1,5 +1,6 @@
 //! Carrying out a plan. Everything here takes a [`Permit`], which only the gate makes.
 
+mod automate;
 mod destroy;
 mod drafts;
 mod duplicates;
@@ -37,6 +38,11 @@ pub async fn run(permit: &Permit) -> Outcome {
         outcome.count(id, Err(reason.clone()));
     }
     outcome.stopped = dispatch(permit, &mut outcome).await.err();
+    let work = &permit.plan().work;
+    if matches!(work, Work::Organize(_) | Work::Destroy(_) | Work::MarkDeleted(..) | Work::Send(_))
+    {
+        outcome.count_rest(work.targets().into_iter().map(|target| target.id));
+    }
     outcome
 }
 
@@ -47,6 +53,7 @@ async fn dispatch(permit: &Permit, outcome: &mut Outcome) -> Result<()> {
         Work::Organize(reorganization) => organize::run(permit, reorganization, outcome).await,
         Work::Destroy(targets) => destroy::run(permit, targets, outcome).await,
         Work::MarkDeleted(targets, on) => destroy::mark(permit, targets, *on, outcome).await,
+        Work::Automate(order) => automate::run(permit, order, outcome).await,
         Work::Export(plan) => export::run(permit, plan, outcome).await,
         Work::Import(plan) => import::run(permit, plan, outcome).await,
         Work::Unsubscribe(lists) => unsubscribe::run(permit, lists, outcome).await,

@@ -1,6 +1,7 @@
 //! The owner API: what the windows, the command line and the review page ask of the engine.
 
 mod activity;
+mod automation;
 mod policy;
 mod setup;
 mod state;
@@ -9,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 pub use self::activity::*;
+pub use self::automation::*;
 pub use self::policy::*;
 pub use self::setup::*;
 pub use self::state::*;
@@ -109,6 +111,10 @@ pub enum Request {
     Inspect { row: i64 },
     /// Takes back any client's change, whatever policy says, and answers with an [`Ending`].
     Undo { operation: String },
+    /// Every client's [`Automation`], oldest first.
+    Automations,
+    /// Ends a job, rule, saved search or webhook. Answers with the status of a job that had begun.
+    EndAutomation { id: String },
     /// The [`Usage`].
     Usage,
     /// Checks the audit's hash chain, and answers with the number of rows.

@@ -2,9 +2,10 @@
 
 mod call;
 mod offer;
+mod resources;
 pub mod standby;
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, OnceLock};
 
 use engine::Event;
@@ -14,7 +15,8 @@ use rmcp::model::{
     GetPromptResponse, InitializeRequestParams, InitializeResult, ListPromptsResult,
     ListResourceTemplatesResult, ListResourcesResult, ListToolsResult, PaginatedRequestParams,
     ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult, RequestId,
-    ResourceContents, ServerConfig, SubscriptionFilter,
+    ResourceContents, ServerConfig, SubscribeRequestParams, SubscriptionFilter,
+    UnsubscribeRequestParams,
 };
 use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::transport::async_rw::AsyncRwTransport;
@@ -55,11 +57,14 @@ pub(crate) struct Handler {
     cancelled: watch::Sender<VecDeque<RequestId>>,
     /// Tells a client with a session about changes to its tools.
     announcer: OnceLock<AbortOnDropHandle<()>>,
+    /// Tells it about changes to the resources that it has subscribed to.
+    followed: parking_lot::Mutex<HashMap<String, AbortOnDropHandle<()>>>,
 }
 
 impl Handler {
     pub fn new(host: Arc<Shared>, caller: Caller) -> Self {
-        Self { host, caller, cancelled: watch::Sender::default(), announcer: OnceLock::new() }
+        let (cancelled, announcer, followed) = Default::default();
+        Self { host, caller, cancelled, announcer, followed }
     }
 }
 
@@ -93,11 +98,26 @@ impl ServerHandler for Handler {
 
     async fn listen(&self, context: SubscriptionContext) -> Reply<()> {
         let mut tools = ToolWatch::new(self);
-        while context.request_context().ct.run_until_cancelled(tools.changed()).await == Some(true)
-        {
-            // The sink refuses this for a subscription that did not ask for it.
-            let _ = context.sink().notify_tool_list_changed().await;
+        let tell_tools = async {
+            while tools.changed().await {
+                // The sink refuses this for a subscription that did not ask for it.
+                let _ = context.sink().notify_tool_list_changed().await;
+            }
+        };
+        tokio::select! {
+            () = context.request_context().ct.cancelled() => {}
+            () = tell_tools => {}
+            () = self.tell_listener(&context) => {}
         }
+        Ok(())
+    }
+
+    async fn subscribe(&self, request: SubscribeRequestParams, context: Context) -> Reply<()> {
+        self.follow(request.uri, context).await
+    }
+
+    async fn unsubscribe(&self, request: UnsubscribeRequestParams, _: Context) -> Reply<()> {
+        self.followed.lock().remove(&request.uri);
         Ok(())
     }
 

@@ -43,6 +43,7 @@ fn capabilities() -> ServerCapabilities {
     ServerCapabilities::builder()
         .enable_prompts()
         .enable_resources()
+        .enable_resources_subscribe()
         .enable_tools()
         .enable_tool_list_changed()
         .build()

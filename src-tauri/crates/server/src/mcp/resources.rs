@@ -1,6 +1,10 @@
 //! Resource subscriptions, with a session and without.
 
+use std::time::Duration;
+
+use engine::Event;
 use futures_util::future::join_all;
+use model::Code;
 use rmcp::model::ResourceUpdatedNotificationParam;
 use rmcp::service::SubscriptionContext;
 use tokio_util::task::AbortOnDropHandle;
@@ -9,8 +13,7 @@ use super::{Context, Handler, Reply, offer};
 
 /// Each costs a look twice a second, and there is one worth having for each account.
 const MOST_SUBSCRIPTIONS: usize = 16;
-/// How soon a listener's resource is tried again when it cannot be read.
-const RETRY: std::time::Duration = std::time::Duration::from_secs(60);
+const WHILE_SYNCING: Duration = Duration::from_secs(5);
 
 impl Handler {
     /// Notifies a client with a session, until it unsubscribes or goes.
@@ -40,7 +43,14 @@ impl Handler {
             let mut subscription = loop {
                 match self.host.engine.subscribe(&self.caller, uri).await {
                     Ok(subscription) => break subscription,
-                    Err(_) => tokio::time::sleep(RETRY).await,
+                    Err(error) if error.code == Code::Syncing => {
+                        tokio::time::sleep(WHILE_SYNCING).await;
+                    }
+                    // Each try is a call, so it is repeated only once the owner has changed something.
+                    Err(_) => {
+                        let mut events = self.host.engine.events();
+                        while events.recv().await.is_ok_and(|event| event != Event::Tools) {}
+                    }
                 }
             };
             loop {

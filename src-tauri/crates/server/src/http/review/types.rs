@@ -31,6 +31,7 @@ fn types() -> String {
     module.visit::<owner::Activity>();
     module.visit::<owner::Inspection>();
     module.visit::<owner::Usage>();
+    module.visit::<owner::Automation>();
     module.visit::<approval::Approval>();
     module.visit::<super::Chore>();
     module.visit::<clients::Found>();
