@@ -58,6 +58,7 @@ test("`drawbridge ui` asks for the passphrase to read and again to approve, and 
     Overview: "of 100",
     Activity: "Send mail",
     Agents: "No app was found",
+    Automation: "Nothing is scheduled",
     Permissions: "Hidden senders",
     Accounts: "Your addresses",
     Storage: "Days that a change can be undone",

@@ -16,6 +16,8 @@ interface Answers {
   search_activity: Model.Activity[];
   inspect: Model.Inspection;
   undo: Model.Ending;
+  automations: Model.Automation[];
+  end_automation: Model.Status | null;
   usage: Model.Usage;
   verify_activity: number;
   purge: number;

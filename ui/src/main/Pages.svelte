@@ -9,6 +9,7 @@
   import Activity from './activity/Activity.svelte';
   import Agents from './agents/Agents.svelte';
   import Approvals from './Approvals.svelte';
+  import Automation from './Automation.svelte';
   import Controls from './Controls.svelte';
   import Doctor from './Doctor.svelte';
   import Home from './overview/Overview.svelte';
@@ -25,6 +26,7 @@
     approvals: ['inbox', Approvals],
     activity: ['pulse', Activity],
     agents: ['agent', Agents],
+    automation: ['clock', Automation],
     policy: ['shield', Policy],
     accounts: ['mail', Accounts],
     storage: ['disk', Storage],

@@ -94,6 +94,7 @@ export const pages = {
       approvals: 'Requests',
       activity: 'Activity',
       agents: 'Agents',
+      automation: 'Automation',
       policy: 'Permissions',
       accounts: 'Accounts',
       storage: 'Storage',
