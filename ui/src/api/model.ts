@@ -687,7 +687,11 @@ place: Place,
 /**
  * When it ends, in Unix seconds.
  */
-until: number, };
+until: number, 
+/**
+ * Whether it leaves a Deny as it is. One that is given with an approval does.
+ */
+only_asks: boolean, };
 
 /**
  * How a link is doing.

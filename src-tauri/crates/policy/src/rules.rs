@@ -150,7 +150,7 @@ impl Rules {
         let accepted = self.accepted.ruling(action, at);
         let proposed = self.proposed.as_ref().map(|policy| policy.ruling(action, at));
         let ruling = proposed.filter(|proposed| proposed.0 > accepted.0).unwrap_or(accepted);
-        match self.grant(action, at, now) {
+        match self.grant(action, ruling.0, at, now) {
             Some(grant) if ruling.0 != Verdict::Allow => (Verdict::Allow, grant),
             _ => ruling,
         }
@@ -162,12 +162,16 @@ impl Rules {
             .policies()
             .filter_map(|policy| policy.veil(at))
             .max_by_key(|(verdict, _)| *verdict)?;
-        (veil.0 == Verdict::Deny || self.grant(Action::Read, at, now).is_none()).then_some(veil)
+        (veil.0 == Verdict::Deny || self.grant(Action::Read, veil.0, at, now).is_none())
+            .then_some(veil)
     }
 
-    fn grant(&self, action: Action, at: &Reach, now: i64) -> Option<Source> {
-        let current =
-            self.grants.iter().filter(|grant| grant.action == action && grant.until > now);
+    fn grant(&self, action: Action, lifted: Verdict, at: &Reach, now: i64) -> Option<Source> {
+        let lifts = |grant: &Grant| !(grant.only_asks && lifted == Verdict::Deny);
+        let current = self
+            .grants
+            .iter()
+            .filter(|grant| grant.action == action && grant.until > now && lifts(grant));
         let until = current.filter(|grant| covers(grant, at)).map(|grant| grant.until).max()?;
         Some(Source::Grant { minutes_left: until.saturating_sub(now).saturating_add(59) / 60 })
     }

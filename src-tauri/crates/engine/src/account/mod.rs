@@ -94,9 +94,9 @@ impl Account {
             tasks: TaskTracker::new(),
         });
         let closing = &account.closing;
-        account.tasks.spawn(
-            closing.clone().run_until_cancelled_owned(sync::keep_up(Arc::clone(&account))),
-        );
+        account
+            .tasks
+            .spawn(closing.clone().run_until_cancelled_owned(sync::keep_up(Arc::clone(&account))));
         account.tasks.spawn(
             closing.clone().run_until_cancelled_owned(sync::watch_inbox(Arc::clone(&account))),
         );

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use mail::compose::Purpose;
 use model::approval::{Approval, Consent};
 use model::order::Order;
-use model::owner::{Ending, Place};
+use model::owner::{Ending, Grant, Place};
 use model::plan::{Outgoing, Plan, Work};
 use model::{Caller, Code, Error, Result, Status};
 use store::journal::Paper;
@@ -52,6 +52,7 @@ pub async fn approve(
     };
     let grant = approval.grantable.zip(consent.grant_minutes);
     let grant = grant.map(|(action, minutes)| new_grant(action, place, minutes)).transpose()?;
+    let grant = grant.map(|grant| Grant { only_asks: true, ..grant });
     let account = home.account(&plan.account).await?;
     account.freshen().await;
     let (caller, tool) = (operation.caller.clone(), plan.tool.clone());

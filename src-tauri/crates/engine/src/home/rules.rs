@@ -43,7 +43,12 @@ pub fn new_grant(action: Action, place: Place, minutes: u32) -> Result<Grant> {
             "A grant lasts from a minute to a day; for longer, change the policy.",
         ));
     }
-    Ok(Grant { action, place, until: crate::stamp::now() + 60 * i64::from(minutes) })
+    Ok(Grant {
+        action,
+        place,
+        until: crate::stamp::now() + 60 * i64::from(minutes),
+        only_asks: false,
+    })
 }
 
 impl Home {

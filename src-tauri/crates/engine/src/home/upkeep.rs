@@ -120,7 +120,13 @@ mod tests {
     async fn grants_and_records_run_out_by_themselves() {
         let folder = tempfile::tempdir().unwrap();
         let (home, now) = (home(&folder), stamp::now());
-        home.grant(Grant { action: Action::Send, place: Place::default(), until: now }).unwrap();
+        home.grant(Grant {
+            action: Action::Send,
+            place: Place::default(),
+            until: now,
+            only_asks: false,
+        })
+        .unwrap();
         for (days, is_change) in [(31, false), (366, true), (29, false), (31, true)] {
             let row = Activity::new(&Caller::default(), "tool", Status::Done);
             let row = Activity { time: now - days * DAY, ..row };

@@ -29,13 +29,15 @@ impl Read for Digest {
     async fn read(self, view: &mut View<'_>) -> Result<Reply> {
         let mark = view.catalog().digest_mark(&view.caller.client).filter(|_| self.query.is_none());
         // Later pages keep the first one's end, so that mail which arrives meanwhile is not passed over.
+        // The cursor names that by a message, since a slot's number would count hidden mail.
+        let first_slot = mark.map_or(0, |mark| mark.slot);
         let (next_slot, after) =
-            match self.cursor.as_deref().map(pager::pair::<Slot, String>).transpose()? {
-                Some((next_slot, after)) => (next_slot, pager::position(Some(&after))?),
-                None => (
-                    view.sight.known_until(&view.catalog(), mark.map_or(0, |mark| mark.slot)),
-                    None,
-                ),
+            match self.cursor.as_deref().map(pager::pair::<String, String>).transpose()? {
+                Some((last, after)) => {
+                    let next_slot = view.slot(&last).map_or(first_slot, |slot| slot + 1);
+                    (next_slot, pager::position(Some(&after))?)
+                }
+                None => (view.sight.known_until(&view.catalog(), first_slot), None),
             };
         let is_complete = view.check_complete().is_ok();
         let query = match (&self.query, mark) {
@@ -76,12 +78,18 @@ impl Read for Digest {
         let (people, lists): (Vec<_>, Vec<_>) =
             rows.into_iter().partition(|(slot, _)| is_personal.contains(slot));
         let bare = |rows: Vec<(Slot, Object)>| rows.into_iter().map(|(_, row)| row).collect();
+        let cursor = next.map(|next| {
+            let catalog = view.catalog();
+            let covered = view.sight.entries(&catalog).take_while(|(slot, _)| *slot < next_slot);
+            let last = covered.last().map(|(_, entry)| entry.id().to_string()).unwrap_or_default();
+            format!("{last}.{}", pager::cursor_at(next))
+        });
         let fields = Object::new()
             .with("since", mark.map(|mark| crate::stamp::date(mark.time)))
             .with_list("people", bare(people))
             .with_list("lists", bare(lists))
             .with("total", found.total)
-            .with("cursor", next.map(|next| format!("{next_slot}.{}", pager::cursor_at(next))));
+            .with("cursor", cursor);
         let is_last = next.is_none() && self.query.is_none() && is_complete;
         Ok(Reply {
             digest_mark: is_last.then_some(DigestMark { slot: next_slot, time: view.now }),

@@ -74,4 +74,6 @@ pub struct Grant {
     pub place: Place,
     /// When it ends, in Unix seconds.
     pub until: i64,
+    /// Whether it leaves a Deny as it is. One that is given with an approval does.
+    pub only_asks: bool,
 }

@@ -137,6 +137,15 @@ fn a_grant_lifts_a_verdict_in_its_place_until_it_ends() {
 }
 
 #[test]
+fn a_grant_that_came_with_an_approval_lifts_no_deny() {
+    let mut rules = rules("preset = 'reader'\nactions = { send = 'ask' }");
+    rules.grants = [Action::Organize, Action::Send]
+        .map(|action| Grant { only_asks: true, ..grant(action, client("claude")) })
+        .into();
+    assert_eq!([verdict(&rules, trash(1)), verdict(&rules, send(&[FRIEND]))], [Deny, Allow]);
+}
+
+#[test]
 fn a_grant_lifts_no_limit_guard_or_hiding() {
     let mut rules = autonomous(
         "limits = { recipients_per_message = 1, hidden_mailboxes = ['Folders/A'] }

@@ -38,7 +38,7 @@ fn autonomous(rest: &str) -> Rules {
 }
 
 fn grant(action: Action, place: Place) -> Grant {
-    Grant { action, place, until: NOW + 900 }
+    Grant { action, place, until: NOW + 900, only_asks: false }
 }
 
 fn client(name: &str) -> Place {
