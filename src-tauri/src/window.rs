@@ -65,9 +65,11 @@ impl Window {
         }
         report(self.prepare(None).and_then(|window| {
             window.set_focusable(false)?;
-            // Restoring a minimised window would give it the keyboard.
-            window.hide()?;
-            window.unminimize()?;
+            if window.is_minimized()? {
+                // Restored in view, it would get the keyboard.
+                window.hide()?;
+                window.unminimize()?;
+            }
             window.show()?;
             async_runtime::spawn(async move {
                 sleep(SHY).await;
@@ -112,6 +114,11 @@ impl Window {
         self.hidden_since = None;
         if let Some(window) = self.window.take() {
             report(window.destroy());
+            // The toolkit frees it a little later, and the allocator would keep that memory.
+            async_runtime::spawn(async {
+                sleep(Duration::from_secs(2)).await;
+                platform::release_memory();
+            });
         }
     }
 

@@ -33,8 +33,13 @@ export class App {
     app.session = app.#request("POST", "/session", { capabilities }).then(({ sessionId }) => `/session/${sessionId}`);
     // Whatever needs the session reports its failure.
     app.session.catch(() => {});
-    app.busName = await until(() => app.#findTray());
+    await app.findTray();
     return app;
+  }
+
+  /** Waits for the tray menu of whichever app runs on the screen now. */
+  async findTray() {
+    this.busName = await until(() => this.#trayName());
   }
 
   async #request(method, path, body) {
@@ -132,7 +137,7 @@ export class App {
   }
 
   /** The app's name on the bus, once its menu is filled, and so its host is running. */
-  async #findTray() {
+  async #trayName() {
     const names = await this.#bus("org.freedesktop.DBus", "/", "org.freedesktop.DBus.ListNames");
     const check = async ([name]) => ((await this.#layout(name)).includes("Quit") ? name : Promise.reject());
     return Promise.any([...names.matchAll(/:1\.\d+/g)].map(check)).catch(() => undefined);

@@ -28,18 +28,17 @@ function watchSendButton(screen) {
   return () => [290, 310, 330, 350].some((below) => isBlue(HEIGHT / 2 + below));
 }
 
-/** Milliseconds from an agent's call until its request can be seen. The request is then withdrawn. */
+/** Milliseconds from an agent's call until its request can be seen. The request is then refused. */
 async function paint(agent, screen, isPainted, subject) {
-  const withdrawal = new AbortController();
   const began = performance.now();
-  const answer = agent.callTool(letter(subject), undefined, { signal: withdrawal.signal }).catch(() => {});
+  const answer = agent.callTool(letter(subject));
   while (!isPainted()) {
     if (performance.now() - began > 20_000) throw new Error("The window was never painted.");
     await sleep(2);
   }
   const took = performance.now() - began;
   await sleep(1000);
-  withdrawal.abort();
+  await site.owner("approvals", "deny", await site.waiting());
   await answer;
   await until(async () => !(await screen.window(TITLE.approval)));
   await sleep(500);
@@ -74,6 +73,8 @@ try {
     app = screen.spawn(APP, ["--background", "--home", site.home]);
     await until(() => app.output.includes("Serving"));
     agent = await site.connect();
+    // An agent reads before it writes, and the host checks the programs at the first call.
+    await agent.callTool({ name: "messages_list", arguments: { mailbox: "INBOX" } });
     await sleep(2000);
     if (start === 0) reportMemory("Before any window", app.pid);
     first.push(await paint(agent, screen, isPainted, `First ${start}`));

@@ -35,7 +35,7 @@ const verdict = (action, wanted) => until(async () => (await app.texts(`[aria-la
 test("Overview counts the mail and the calls, and pauses", async () => {
   await inbox();
   await app.shows("1 message");
-  await app.shows("1 Reads");
+  await app.shows("Reads 1");
   await app.click("Pause");
   await app.shows("Agents are paused");
   assert.equal((await inbox()).error, "paused");
@@ -167,6 +167,18 @@ test("Agents pairs with a token that is shown once, and revokes", async () => {
   await app.click("Revoke");
   await app.shows("Revoked");
   assert.equal((await script()).revoked, true);
+});
+
+test("Automation shows an agent's rule, and deletes it", async () => {
+  await site.owner("clients", "add", "agent", "--tools", "mail,automation");
+  await site.owner("policy", "set", "automate", "allow");
+  assert.equal((await call("rules_create", { name: "Lunches", query: "subject:lunch", starred: true })).status, "done");
+  await app.click("Automation");
+  await app.shows("subject:lunch");
+  await app.click("Delete");
+  await until(async () => (await app.texts("dialog[open]")).length === 1);
+  await app.click((await app.texts("dialog [type=submit]"))[0]);
+  await until(async () => !JSON.stringify(await call("rules_list", {})).includes("Lunches"));
 });
 
 test("Accounts adds an address", async () => {

@@ -72,6 +72,11 @@ async function requests({ app, bridge, shoot, launcher, home }) {
   const code = ["From: Nimbus Hosting <security@nimbus.example.com>", `To: ${bridge.login.username}`, `Date: ${new Date().toUTCString()}`];
   await deliver(bridge.login, [...code, "Subject: Your verification code", "", "Your verification code is 482913."].join("\r\n"));
   await ask("reveal", "messages_get", { ids: await until(() => find("verification").then((ids) => ids.length > 0 && ids)), reveal: true });
+  await run(DRAWBRIDGE, ["clients", "add", "my-agent", "--tools", "mail,transfer,automation", "--home", home, "--passphrase-ref", "env:PASSPHRASE"], {
+    env: { ...app.screen.env, PASSPHRASE },
+  });
+  await ask("export", "exports_messages", { query: "label:Bills", format: "mbox" });
+  await ask("rule", "rules_create", { name: "Receipts", query: "from:nimbus.example.com", move_to: "Folders/Receipts" }, "approve");
   const file = join(home, "policy.toml");
   const policy = await readFile(file, "utf8");
   await answer("approval-widen", writeFile(file, policy.replace('preset = "assistant"', 'preset = "autonomous"')));
@@ -80,12 +85,13 @@ async function requests({ app, bridge, shoot, launcher, home }) {
   await agent.close();
 }
 
-async function pages({ app, shoot }) {
+async function pages({ app, shoot, launcher }) {
   await app.turnTo("main");
   const landmarks = {
     Overview: "of 100",
     Requests: "Nothing is waiting",
     Agents: "my-agent",
+    Automation: "Receipts",
     Permissions: "Why?",
     Accounts: "Your addresses",
     Storage: "Erase old records",
@@ -109,6 +115,11 @@ async function pages({ app, shoot }) {
   await app.type("Passphrase", KEY.escape);
   await app.click("Lock");
   await shoot("locked", "Drawbridge is locked");
+  const agent = await connect(launcher("my-agent"));
+  await agent.call("messages_list", { mailbox: "INBOX" }).catch(() => {});
+  await app.turnTo("approval");
+  await shoot("approval-unlock", "Asked by");
+  await agent.close();
 }
 
 await mkdir(all, { recursive: true });

@@ -219,6 +219,16 @@ test("the tray pauses, resumes and locks, and the window unlocks", async () => {
   assert.equal((await list()).total, 1);
 });
 
+test("a call while locked brings up the way to unlock", async () => {
+  await app.choose(/^Lock$/);
+  await app.becomes("Locked");
+  assert.equal((await call("messages_list", { mailbox: "INBOX" })).error, "locked");
+  await app.shows("Asked by");
+  await approve("Unlock");
+  await app.becomes("Ready");
+  await putAway();
+});
+
 test("the owner's edit is what leaves", async () => {
   const { answer } = await ask("Edited");
   await app.click("Edit");

@@ -48,9 +48,22 @@ after(async () => {
   await rm(folder, { recursive: true });
 });
 
+test("someone with no Bridge is offered the demo, in a data folder of its own", async () => {
+  await app.shows("Try the Demo");
+  // The app may be gone before WebDriver has answered.
+  await app.click("Try the Demo").catch(() => {});
+  await until(async () => {
+    await app.findTray();
+    return (await app.menu().catch(() => []))[0] === "Ready";
+  });
+  assert.ok(existsSync(inHome(".local/share/drawbridge-demo/this-is-a-demo")));
+  await app.quit();
+  await start();
+  await app.turnTo("main");
+});
+
 test("the wizard says how to get Bridge, and notices when it appears", async () => {
   await app.shows("Install Proton Mail Bridge");
-  await app.shows("Try the Demo");
   assert.ok((await app.menu()).includes("Set Up Drawbridge…"));
   await bridge.start();
   await app.shows("Bridge is running");

@@ -41,8 +41,6 @@
     grid-template-columns: minmax(0, 1fr);
     gap: 12px;
     padding: 14px;
-    font-size: 1.04rem;
-    line-height: 1.5;
   }
 
   textarea {

@@ -16,8 +16,8 @@
   <div class="legend beside small">
     {#each KINDS as kind (kind)}
       <span>
-        <i class={kind}></i><b>{number(days.reduce((sum, one) => sum + one[kind], 0))}</b>
-        <span class="muted">{words[kind]}</span>
+        <i class={kind}></i><span class="muted">{words[kind]}</span>
+        <b>{number(days.reduce((sum, one) => sum + one[kind], 0))}</b>
       </span>
     {/each}
   </div>
