@@ -256,6 +256,12 @@ impl Run {
         if call.named.is_disjoint(&past.late) && !said.contains("may or may not") {
             assert_eq!(past.result["deleted"].as_u64().unwrap_or(0), gone as u64, "{said}");
         }
+        // A star or label that Bridge did not show yet saves a message, which then stays hidden for minutes.
+        for id in call.named.intersection(&past.late) {
+            if past.after.get(id).is_some_and(|now| now.location.is_none()) {
+                self.world.bridge.remote_delete(id);
+            }
+        }
         let mut survivors = past.sure().filter_map(|was| past.after.get(&was.id));
         assert!(survivors.all(|now| now.location.is_some()), "{said}");
         assert!(self.is_disturbed || past.result["status"] == "done", "{said}");
