@@ -59,8 +59,7 @@ test("Activity finds a change, shows its mail, and undoes it", async () => {
   await app.click("Activity");
   await app.shows("List mail");
   await app.type("Search by tool, agent or recipient", "archive");
-  await until(async () => !(await app.texts("main"))[0].includes("List mail"));
-  assert.deepEqual(await app.texts("main li [data-tone]"), ["Done"]);
+  await until(async () => (await app.texts("main li :is(b, [data-tone])")).join() === "Archive mail,Done");
   await app.click("Archive mail");
   await app.shows("Lunch on Friday");
   await app.click("Undo");
@@ -109,7 +108,9 @@ test("a limit is checked as it is typed, and a refusal links to it", async () =>
   const refusal = await call("mail_send", { ...letter("Two").arguments, cc: ["ben@example.com"] });
   assert.equal(refusal.error, "limit_exceeded", refusal.message);
   await app.click("Activity");
+  await app.shows("Archive mail");
   await app.select("Outcome", "Refused");
+  await until(async () => new Set(await app.texts("main li [data-tone]")).size === 1);
   await app.click("Send mail");
   await app.click("Change This Setting");
   await until(async () => (await app.texts(".marked"))[0]?.startsWith("Recipients of one message"));
