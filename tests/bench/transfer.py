@@ -104,8 +104,8 @@ class Host:
         self.run("sync", "--wait")
 
     def start(self, *arguments: str) -> subprocess.Popen[str]:
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-        return subprocess.Popen([*self.command, *arguments, "--json"], env=self.env, text=True, **pipes)
+        command = [*self.command, *arguments, "--json"]
+        return subprocess.Popen(command, env=self.env, text=True, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
 
     def run(self, *arguments: str) -> str:
         return self.finish(self.start(*arguments))
@@ -113,7 +113,7 @@ class Host:
     def finish(self, child: subprocess.Popen[str]) -> str:
         output = child.communicate()[0]
         if child.returncode:
-            sys.exit(f"{child.args} failed: {output}")
+            sys.exit(f"{child.args!r} failed: {output}")
         return output
 
     def memory(self) -> float:
@@ -143,7 +143,7 @@ class Host:
             child.kill()
         self.process.wait()
         self.serve()
-        return json.loads(self.run(*arguments)).get("resumed", 0)
+        return int(json.loads(self.run(*arguments)).get("resumed", 0))
 
 
 def verdict(is_met: bool) -> str:

@@ -81,9 +81,9 @@ impl Run {
                 ),
             }
         }
-        if said.contains("happened at Proton") {
+        if said.contains("may or may not") {
             self.late.extend(call.named.iter().cloned());
-            self.count("ended: refused half-way");
+            self.count("ended: in doubt");
         }
         self.count(format!("calls: {}", call.tool));
         self.count(format!("ended: {}", result["status"].as_str().unwrap()));

@@ -7,11 +7,12 @@ use model::plan::{
     Confirmation, Exit, Filing, Leave, MailboxChange, Outgoing, Plan, Reorganization, Work,
 };
 use model::{Action, Address, Appendix, Effect, Result};
+use serde_json::Value;
 use store::journal::Operation;
 
 use super::transfer;
 use crate::automation::words;
-use crate::object::{Object, counted, json};
+use crate::object::{Object, counted};
 use crate::view::View;
 use crate::{stamp, tools};
 
@@ -31,7 +32,8 @@ pub fn approval(
     let is_confirmation = matches!(plan.work, Work::Confirm(_));
     let (summary, verb) = summary(plan);
     // Reading is a part of most plans, and seldom the reason for asking.
-    let main = actions.iter().find(|action| **action != Action::Read).or(actions.first());
+    let other = actions.iter().find(|action| **action != Action::Read);
+    let main = actions.get(&Action::Automate).or(other).or(actions.first());
     Ok(Approval {
         id: operation.id.clone(),
         digest: stamp::digest(plan)?,
@@ -103,7 +105,7 @@ pub fn sending(mails: &[Outgoing]) -> String {
         mails.iter().flat_map(|mail| mail.letter.recipients()).map(Address::key).collect();
     let people =
         if people.len() == 1 { "1 person".to_owned() } else { format!("{} people", people.len()) };
-    let what = match &mails[..] {
+    let what = match mails {
         [mail] if mail.letter.is_reply => "a reply".to_owned(),
         [mail] if mail.parent.is_some() => "a forward".to_owned(),
         [_] => "a message".to_owned(),
@@ -238,7 +240,13 @@ fn facts(plan: &Plan) -> Vec<Fact> {
     let reorganization = match &plan.work {
         Work::Organize(reorganization) => reorganization,
         Work::Read(arguments) => {
-            return vec![fact("Tool", &plan.tool), fact("Arguments", &json(arguments).to_string())];
+            // The messages are listed, and the summary says whether they are revealed.
+            let shown =
+                arguments.iter().filter(|(name, _)| !["ids", "reveal"].contains(&name.as_str()));
+            let argument = |(name, value): (&String, &Value)| {
+                fact(name, &value.as_str().map_or_else(|| value.to_string(), str::to_owned))
+            };
+            return [fact("Tool", &plan.tool)].into_iter().chain(shown.map(argument)).collect();
         }
         Work::Automate(order) if order.mails().is_empty() => return words::facts(order),
         Work::Export(export) => return transfer::export_facts(export),

@@ -40,6 +40,8 @@ impl Selection {
                 if let Some(role) = within.filter(|_| !says_where) {
                     query = Query::All(vec![query, Term::In(view.name_for(role)?).into()]);
                 }
+                // A query is frozen against what Bridge shows now, not some seconds ago.
+                view.account.catch_up().await;
                 view.all(&query).await
             }
             _ => Err(Error::invalid("Give either ids or a query, and not both.")),

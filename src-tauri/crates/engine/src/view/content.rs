@@ -112,7 +112,8 @@ impl View<'_> {
         &self,
         ids: impl IntoIterator<Item = MessageId>,
     ) -> Result<Vec<MessageRow>> {
-        let slots: Vec<Slot> = ids.into_iter().filter_map(|id| self.slot_of(id).ok()).collect();
+        let mut slots: Vec<Slot> = ids.into_iter().filter_map(|id| self.slot_of(id).ok()).collect();
+        slots.sort_by_cached_key(|slot| std::cmp::Reverse(self.catalog().entry(*slot).date));
         let row = |(slot, Document { head, .. })| MessageRow {
             from: head.from,
             subject: head.subject,
