@@ -147,3 +147,14 @@ async fn a_mailbox_that_asks_is_read_only_with_approval_and_cannot_be_guessed_at
     assert_eq!(world.status(&asked).await["messages"], Value::Null);
     world.ends("approval_pending", "messages_search", search).await;
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn hidden_mail_stays_hidden_in_trash_and_shows_once_filed_elsewhere() {
+    let (world, _) = with_hidden_mail(Depth::Index).await;
+    let id = world.on_server("Secret folder").unwrap().id;
+    for (mailbox, shown) in [("Trash", &["Open"][..]), ("Archive", &["Open", "Secret folder"])] {
+        world.bridge.remote_move(&id, mailbox);
+        world.sync().await;
+        assert_eq!(world.subjects("in:anywhere").await, shown);
+    }
+}

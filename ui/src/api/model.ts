@@ -687,7 +687,7 @@ place: Place,
 /**
  * When it ends, in Unix seconds.
  */
-until: number, 
+until: number,
 /**
  * Whether it leaves a Deny as it is. One that is given with an approval does.
  */

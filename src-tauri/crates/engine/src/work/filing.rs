@@ -51,16 +51,16 @@ impl<'a> Filer<'a> {
 
         let mut failure = Writes::new(line, checked).apply(&changes).await.err();
         // The command may have had its effect all the same. Looking tells; it is never sent again.
-        let is_blind =
-            failure.is_some() && (line.mend().await.is_err() || look(line, steps).await.is_err());
-        // An answer that was lost may have been a refusal, so what Bridge shows proves no failure.
-        if is_blind || failure.as_ref().is_some_and(|it| it.code == Code::BridgeUnreachable) {
+        if failure.is_some() && (line.mend().await.is_err() || look(line, steps).await.is_err()) {
             failure = Some(uncertain());
         } else if let Some(refusal) = failure.as_mut().filter(|it| it.code == Code::BridgeRefused) {
             // A refusal rolls back what Bridge shows, and not what Proton has done.
             refusal.message +=
                 " It may or may not have happened at Proton; look again in a minute.";
         } else {
+            // An answer that was lost may have been such a refusal.
+            failure =
+                failure.map(|it| if it.code == Code::BridgeUnreachable { uncertain() } else { it });
             self.correct(&changes)?;
         }
         let catalog = line.account.mirror.catalog();

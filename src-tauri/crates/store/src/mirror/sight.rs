@@ -89,6 +89,8 @@ impl Sight {
             && (!self.restricts_mailboxes
                 || entry.settles_in <= catalog.state.settled_round
                     && !in_any(&self.never)
+                    // Deleting hidden mail must not bring it to light in Trash.
+                    && entry.origin.is_none_or(|origin| !self.never.contains(&origin))
                     && in_any(&self.shown))
     }
 
