@@ -37,6 +37,10 @@ const fn libraries(
     Need { name, debian, probe: Probe::Succeeds("pkg-config", modules) }
 }
 
+const fn font(family: &'static str, debian: &'static str) -> Need {
+    Need { name: family, debian, probe: Probe::Font(family) }
+}
+
 /// The needs that arise on Linux alone.
 const fn on_linux(needs: &'static [Need]) -> &'static [Need] {
     if cfg!(target_os = "linux") { needs } else { &[] }
@@ -94,12 +98,15 @@ pub const DESKTOP: &[Need] = on_linux(&[
     programs("xdotool and xev", "xdotool x11-utils", "xdotool xev"),
     programs("dunst", "dunst", "dunst dunstctl"),
     programs("Chromium", "chromium", "chromium"),
+    // The tests check that text fits, which depends on the system's fonts.
+    font("Noto Sans", "fontconfig fonts-noto-core"),
+    font("Noto Sans Mono", "fontconfig fonts-noto-mono"),
 ]);
 
 /// To make the same pictures on every machine.
 pub const PICTURES: &[Need] = on_linux(&[
     programs("ImageMagick", "imagemagick", "convert"),
-    Need { name: "the Inter font", debian: "fontconfig fonts-inter", probe: Probe::Font("Inter") },
+    font("Inter", "fontconfig fonts-inter"),
 ]);
 
 /// Installs what is missing, or says what to install.
