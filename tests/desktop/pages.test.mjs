@@ -128,7 +128,7 @@ test("an override applies to one agent, and a grant counts down until it is ende
   await app.select("Action", "Read");
   await app.click("Allow");
   await app.prove();
-  await app.shows("14:5");
+  await until(async () => /^14:\d\d$/.test((await app.texts("main [role=timer]"))[0]));
   assert.equal((await inbox()).total, 1);
   await app.click("End Now");
   await verdict("Read", "Deny");

@@ -85,7 +85,8 @@ test("an agent searches, reads and replies, and what is shown is what is deliver
 });
 
 test("a notification says who asks, and holds no mail", async () => {
-  await until(async () => (await screen.run("dunstctl", "count", "displayed")) !== "0");
+  // After ten seconds dunst moves it to its history.
+  await until(async () => /(displayed|History): [1-9]/.test(await screen.run("dunstctl", "count")));
   assert.match(screen.notifications, /agent needs your approval/);
   assert.doesNotMatch(screen.notifications, /Lunch|Gladly|ann@/);
 });

@@ -45,7 +45,8 @@ after(async () => {
   await app?.quit();
   bridge?.close();
   await screen?.close();
-  await rm(folder, { recursive: true });
+  // A web view that is ending may still write its cache.
+  await rm(folder, { recursive: true, maxRetries: 5 });
 });
 
 test("someone with no Bridge is offered the demo, in a data folder of its own", async () => {

@@ -155,7 +155,8 @@ export class Site {
   async close() {
     await Promise.all(this.#clients.map((client) => client.close()));
     for (const child of this.#children.reverse()) await end(child, "SIGTERM");
-    await rm(this.folder, { recursive: true });
+    // A web view that is ending may still write its cache.
+    await rm(this.folder, { recursive: true, maxRetries: 5 });
   }
 }
 
