@@ -4,15 +4,14 @@ use model::approval::{Consent, Edit};
 use model::owner::Overview;
 use model::{Code, Status};
 use serde_json::json;
-use server::engine::{Engine, Options, Surface};
-use simulator::{Fault, Protocol, When};
+use server::engine::Surface;
 
 use super::*;
 
 /// Nine in Lisbon, on the first morning of summer time.
-const DUE: &str = "2030-03-31T08:00:00Z";
+pub const DUE: &str = "2030-03-31T08:00:00Z";
 
-fn at_nine(mut arguments: Value) -> Value {
+pub fn at_nine(mut arguments: Value) -> Value {
     arguments["at"] = "2030-03-31T09:00".into();
     arguments["zone"] = "Europe/Lisbon".into();
     arguments
@@ -22,13 +21,13 @@ fn mail(to: &str) -> Value {
     at_nine(json!({"to": to, "subject": "Morning", "body": "Good morning."}))
 }
 
-async fn scheduled() -> (World, Arc<Clock>, Value) {
+pub async fn scheduled() -> (World, Arc<Clock>, Value) {
     let (world, clock) = automated(Preset::Autonomous).await;
     let job = world.ends("done", "jobs_send", mail("ann@example.org")).await["job"].take();
     (world, clock, job)
 }
 
-async fn reaches(world: &World, job: &Value, status: Status) -> Automation {
+pub async fn reaches(world: &World, job: &Value, status: Status) -> Automation {
     until(world, job, |job| job.status == Some(status)).await
 }
 
@@ -107,6 +106,21 @@ async fn after_a_long_sleep_a_send_asks_again() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn after_weeks_of_locked_sleep_a_send_waits_for_the_owner_and_a_reminder_runs() {
+    let (world, clock, job) = scheduled().await;
+    world.ends("done", "jobs_remind", at_nine(json!({"id": world.id("Report").await}))).await;
+    world.owner::<()>(Request::Lock).await;
+    clock.set("2030-04-21T08:00:00Z");
+    eventually("the reminder", async || world.on_server("Report").unwrap().starred).await;
+    world.owner::<()>(Request::Unlock).await;
+    clock.set("2030-04-21T08:00:30Z");
+    reaches(&world, &job, Status::ApprovalPending).await;
+    assert!(world.bridge.outbox().is_empty());
+    assert_eq!(world.approve(Consent::default()).await.status, Status::Done);
+    assert_eq!(world.bridge.outbox().len(), 1);
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn policy_is_asked_again_when_a_job_runs() {
     for (action, verdict, status) in [
         (Action::Send, Verdict::Ask, Status::ApprovalPending),
@@ -162,42 +176,45 @@ async fn pausing_holds_a_job_and_revoking_or_cancelling_ends_it() {
     assert!(world.bridge.outbox().is_empty());
 }
 
-/// Goes on from the journal as it is on disk when the command has reached Bridge.
-async fn killed_at(command: &str, when: When, status: Status, sent: usize) {
-    let (mut world, clock, job) = scheduled().await;
-    let action = simulator::Action::Stall;
-    world.bridge.clear_commands();
-    world.bridge.fault(Fault {
-        protocol: Protocol::Smtp,
-        command: command.into(),
-        skip: 0,
-        when,
-        action,
-    });
+#[tokio::test(flavor = "multi_thread")]
+async fn locking_during_its_delay_does_not_call_a_job_back() {
+    let (world, clock, job) = scheduled().await;
+    world.limit("send_delay_seconds", "3").await;
     clock.set(DUE);
-    let has_begun = || world.bridge.commands().iter().any(|line| line.contains("MAIL FROM"));
-    eventually("the command", async || has_begun() && world.bridge.outbox().len() == sent).await;
-
-    let home = world.folder.path().join("killed");
-    platform::home::create(&home).unwrap();
-    for name in ["key.json", "policy.toml", "journal.db", "journal.db-wal"] {
-        std::fs::copy(world.home().join(name), home.join(name)).unwrap();
-    }
-    world.bridge.restart().await;
-    world.engine.shutdown().await;
-    let extractor = std::env::var_os("CARGO_BIN_EXE_drawbridge").unwrap().into();
-    world.engine = Engine::open(Options { home, extractor, demo: None }).await;
-    clock.drive(&world);
-    reaches(&world, &job, status).await;
-    assert_eq!(world.bridge.outbox().len(), sent);
+    reaches(&world, &job, Status::Running).await;
+    world.owner::<()>(Request::Lock).await;
+    eventually("the send", async || world.bridge.outbox().len() == 1).await;
+    world.owner::<()>(Request::Unlock).await;
+    reaches(&world, &job, Status::Done).await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_kill_before_or_after_the_handover_never_sends_twice() {
-    tokio::join!(
-        killed_at("MAIL", When::Before, Status::DeliveryUnknown, 0),
-        killed_at(".", When::After, Status::DeliveryUnknown, 1),
-    );
+async fn a_delay_that_begins_while_locked_holds_up_no_unlocking_and_can_be_called_back() {
+    let (world, clock, job) = scheduled().await;
+    world.limit("send_delay_seconds", "600").await;
+    world.owner::<()>(Request::Lock).await;
+    clock.set(DUE);
+    let is_delayed = async || !world.owner::<Overview>(Request::Overview).await.delayed.is_empty();
+    eventually("the delay", is_delayed).await;
+    world.owner::<()>(Request::Unlock).await;
+    world.ends("cancelled", "jobs_cancel", json!({"id": job})).await;
+    assert!(world.bridge.outbox().is_empty());
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn locking_while_snoozed_mail_comes_back_lets_it_finish() {
+    let (world, clock) = automated(Preset::Autonomous).await;
+    let snooze = at_nine(json!({"ids": [world.id("Tickets").await]}));
+    let job = world.ends("done", "jobs_snooze", snooze).await["job"].take();
+    world.sync().await;
+    world.bridge.set_api_delay(std::time::Duration::from_millis(500));
+    clock.set(DUE);
+    reaches(&world, &job, Status::Running).await;
+    world.owner::<()>(Request::Lock).await;
+    let back = world.on_server("Tickets").unwrap();
+    assert_eq!((back.location.as_deref(), back.seen), (Some("INBOX"), false));
+    world.owner::<()>(Request::Unlock).await;
+    reaches(&world, &job, Status::Done).await;
 }
 
 #[tokio::test(flavor = "multi_thread")]

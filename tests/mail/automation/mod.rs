@@ -2,6 +2,7 @@
 
 mod events;
 mod jobs;
+mod kills;
 mod rules;
 mod webhooks;
 

@@ -97,3 +97,29 @@ async fn nothing_is_posted_without_the_owner_or_after_they_take_automation_away(
     assert!(is_untouched(&listener).await);
     world.ends("cancelled", "webhooks_delete", json!({"id": hook["webhook"]})).await;
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_receiver_that_was_down_gets_the_last_ten_thousand_events_and_hears_of_the_rest() {
+    let bridge = bridge().await;
+    for number in 0..500 {
+        bridge.load("INBOX", &letter("dora@example.net", &format!("N{number}"), "Hi."), false);
+    }
+    let world = World::on(bridge, Preset::Autonomous, model::Depth::Metadata).await;
+    let (clock, (listener, url)) = (Arc::<Clock>::default(), receiver().await);
+    clock.set(START);
+    clock.drive(&world);
+    let hook = approved(&world, &url).await;
+    for round in 0..21 {
+        let flags = json!({"query": "in:inbox", "read": round % 2 == 0});
+        assert_eq!(world.ends("done", "messages_set_flags", flags).await["changed"], 500);
+        world.call("events_list", json!({})).await;
+        if round == 0 {
+            receive(&listener, "503 Down").await;
+            until(&world, &hook["webhook"], |hook| hook.problem.is_some()).await;
+        }
+    }
+    clock.set("2030-03-30T12:00:30Z");
+    let post: Value = serde_json::from_str(&receive(&listener, "204 Fine").await.1).unwrap();
+    assert_eq!((&post["missed"], &post["events"][0]["number"]), (&json!(true), &json!(501)));
+    assert_eq!(post["events"].as_array().unwrap().len(), 100);
+}

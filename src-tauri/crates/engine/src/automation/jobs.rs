@@ -17,24 +17,39 @@ use crate::view::View;
 use crate::{outgoing, tools};
 
 /// A send that is later than this asks the owner again.
-const STALE_SECONDS: i64 = 3600;
+pub const STALE_SECONDS: i64 = 3600;
 const LONGEST_SYNC_WAIT: Duration = Duration::from_secs(30);
 
 pub async fn run(home: &Arc<Home>, job: &Standing, progress: &mut Progress) -> Result<()> {
     if home.journal.has_yet_to_run(&job.id)? {
-        let started = if home.check_unlocked().is_ok() {
-            start(home, home.account(&job.account).await?, job).await
+        let starting = home.automation.starting.lock().await;
+        if home.check_unlocked().is_ok() {
+            progress.needs_owner = false;
+            start(home, home.account(&job.account).await?, job).await?;
         } else {
-            run_locked(home, job).await
-        };
-        // The credential store may prompt, and must not do so over and over on a locked screen.
-        progress.needs_owner = started
-            .as_ref()
-            .is_err_and(|error| matches!(error.code, Code::Locked | Code::SecretUnavailable));
-        started?;
+            drop(starting);
+            let started = run_locked(home, job).await;
+            // The credential store may prompt, and must not do so over and over on a locked screen.
+            progress.needs_owner = started
+                .as_ref()
+                .is_err_and(|error| matches!(error.code, Code::Locked | Code::SecretUnavailable));
+            started?;
+        }
     }
-    progress.operation = Some(job.id.clone());
+    // It is followed to its end, across a restart too, since nobody waits for its result.
+    if let Some(run) = home.journal.operation(&job.id)?.filter(|run| run.status.is_final()) {
+        gate::tell_if_undone(home, &run, &job.summary);
+        progress.operation = Some(run.id);
+    }
     Ok(())
+}
+
+/// Returns once no job that has begun needs its account to be open.
+pub async fn let_jobs_finish(home: &Home) {
+    drop(home.automation.starting.lock().await);
+    for order in home.automation.orders().iter() {
+        gate::ran_or_delayed(home, &order.id).await;
+    }
 }
 
 fn is_stale(home: &Home, job: &Standing) -> bool {
@@ -47,7 +62,7 @@ async fn run_locked(home: &Arc<Home>, job: &Standing) -> Result<()> {
     }
     let (_turnover, account) = home.borrow_account(&job.account).await?;
     let started = start(home, Arc::clone(&account), job).await;
-    gate::ran(home, &job.id).await;
+    gate::ran_or_delayed(home, &job.id).await;
     account.close().await;
     started
 }

@@ -22,6 +22,7 @@ use store::journal::Journal;
 use tokio::sync::watch;
 
 pub use self::feed::{Page, look, page};
+pub use self::jobs::{STALE_SECONDS, let_jobs_finish};
 pub use self::moment::When;
 pub use self::orders::{Standing, check_room, end, forget, kind, list, place};
 pub use self::subscription::Subscription;
@@ -41,13 +42,16 @@ pub struct Automation {
     orders: watch::Sender<Arc<Vec<Standing>>>,
     /// Held while orders are written and read back.
     writing: Mutex<()>,
+    /// Held while a job is started on an open account, which a lock must not close under it.
+    starting: tokio::sync::Mutex<()>,
     clock: OnceLock<Clock>,
 }
 
 impl Automation {
     pub fn open(journal: &Journal) -> Result<Self> {
         let orders = watch::Sender::new(Arc::new(journal.orders()?));
-        Ok(Self { orders, writing: Mutex::default(), clock: OnceLock::new() })
+        let (writing, starting) = Default::default();
+        Ok(Self { orders, writing, starting, clock: OnceLock::new() })
     }
 
     pub fn now(&self) -> i64 {

@@ -32,7 +32,7 @@ pub struct Standing {
     /// What signs a webhook's posts.
     pub secret: Option<String>,
     pub progress: Progress,
-    summary: String,
+    pub(super) summary: String,
     facts: Vec<Fact>,
     /// Equal for two orders that would do the same.
     gist: String,
@@ -41,7 +41,7 @@ pub struct Standing {
 /// What changes about an order as it runs.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Progress {
-    /// The operation of its last run.
+    /// The operation of its last run. A job has it once that has ended.
     pub operation: Option<String>,
     /// The last event that it has dealt with.
     pub cursor: i64,
@@ -85,8 +85,8 @@ impl Standing {
     }
 
     pub fn shown(&self, home: &Home) -> Result<Automation> {
-        let run = self.progress.operation.as_ref().map(|id| home.journal.operation(id));
-        let run = run.transpose()?.flatten();
+        let run = self.progress.operation.as_ref().unwrap_or(&self.id);
+        let run = home.journal.operation(run)?;
         let failure = run.as_ref().filter(|run| run.status != Status::Done);
         let failure = failure.and_then(|run| run.result.get("message")?.as_str());
         Ok(Automation {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use model::owner::AutomationKind;
+use model::owner::{AutomationKind, FinishedJob};
 use model::plan::Plan;
 use model::{Code, Effect, Error, Result, Status, ToolSet, Verdict};
 use policy::Decision;
@@ -10,7 +10,8 @@ use store::journal::Operation;
 use tokio::task::block_in_place;
 use tokio::time::Instant;
 
-use super::{admit, judge, record, report};
+use super::{admit, judge, record, report, waiting};
+use crate::Event;
 use crate::automation::{Standing, words};
 use crate::home::{Home, Row};
 use crate::object::{Object, json};
@@ -85,12 +86,29 @@ pub fn is_job(operation: &Operation) -> bool {
 
 /// Returns once an operation is not running.
 pub async fn ran(home: &Home, id: &str) {
-    let is_running = || {
-        let is_open = report::operation(home, id).is_ok_and(|run| run.status == Status::Running);
-        is_open && home.gate.running.lock().contains_key(id)
-    };
-    while is_running() {
+    while is_running(home, id) {
         report::settled(home, id, Instant::now(), true).await;
+    }
+}
+
+/// The same, but a send's delay is not waited out: it may last an hour, and SMTP needs no open account.
+pub async fn ran_or_delayed(home: &Home, id: &str) {
+    while is_running(home, id) && home.gate.delayed().iter().all(|send| send.id != id) {
+        report::settled(home, id, Instant::now(), false).await;
+    }
+}
+
+fn is_running(home: &Home, id: &str) -> bool {
+    let is_open = report::operation(home, id).is_ok_and(|run| run.status == Status::Running);
+    is_open && home.gate.running.lock().contains_key(id)
+}
+
+/// Tells the owner of a job that has ended without being done, unless they refused it themselves.
+pub fn tell_if_undone(home: &Home, run: &Operation, summary: &str) {
+    if run.status != Status::Done && !run.result.contains_key(waiting::BY_OWNER) {
+        let (id, summary) = (run.id.clone(), summary.to_owned());
+        *home.gate.last_long_job.lock() = Some(FinishedJob { id, summary, status: run.status });
+        home.announce(Event::Overview);
     }
 }
 

@@ -28,7 +28,10 @@ pub use self::confirm::{PAIR, UNLOCK, ask_about_policy};
 pub use self::consent::{approve, undo_for_owner};
 pub use self::describe::{fact, filing_facts, sending};
 pub use self::judge::allows;
-pub use self::later::{Warrant, check_automating, check_watching, ran, run_order};
+pub use self::later::{
+    Warrant, check_automating, check_watching, is_job, ran, ran_or_delayed, run_order,
+    tell_if_undone,
+};
 pub use self::permit::Permit;
 use self::permit::Run;
 pub use self::record::{recover, revise};

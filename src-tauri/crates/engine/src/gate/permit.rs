@@ -13,8 +13,9 @@ use store::journal::{Journal, Operation, Paper};
 use tokio::task::block_in_place;
 use tokio_util::sync::CancellationToken;
 
-use super::{Answer, admit, consent, describe, judge, record};
+use super::{Answer, admit, consent, describe, judge, later, record};
 use crate::account::Account;
+use crate::automation::STALE_SECONDS;
 use crate::home::Home;
 use crate::object::Object;
 use crate::tools::{self, Handler};
@@ -136,6 +137,12 @@ impl Permit {
         self.run.done.store(so_far.len(), Ordering::Relaxed);
         if self.run.stop.is_cancelled() {
             return Err(Error::new(Code::Denied, "It was stopped, and the rest was not done."));
+        }
+        // A delay stands still while the computer sleeps, and a job's outlasts the lock that sleep sets.
+        let is_stale = self.run.leaves_at.is_some_and(|at| stamp::now() - at > STALE_SECONDS);
+        if is_stale && later::is_job(&self.run.operation) {
+            let message = "The computer slept for over an hour during its delay, so it was not sent; schedule it again.";
+            return Err(Error::new(Code::Conflict, message));
         }
         let view = self.view()?;
         if view.is_owners() {

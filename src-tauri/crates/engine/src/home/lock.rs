@@ -9,7 +9,7 @@ use tokio::runtime::Handle;
 use tokio::task::block_in_place;
 
 use super::{Home, Lock};
-use crate::{Event, gate, stamp};
+use crate::{Event, automation, gate, stamp};
 
 /// What every call gets while locked.
 pub fn locked() -> Error {
@@ -23,9 +23,11 @@ impl Home {
     /// Refuses agents at once, and returns when the mirrors are closed.
     pub async fn lock(&self, lock: Lock) -> Result<()> {
         block_in_place(|| self.set_lock(lock))?;
-        self.gate.stop(|_| true);
+        self.gate.stop(|operation| !gate::is_job(operation));
         self.gate.forget_answers();
-        self.close_accounts(|_| true).await;
+        automation::let_jobs_finish(self).await;
+        // The owner may have unlocked meanwhile.
+        self.close_accounts(|_| self.check_unlocked().is_err()).await;
         platform::release_memory();
         Ok(())
     }
