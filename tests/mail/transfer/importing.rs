@@ -109,3 +109,18 @@ async fn a_copy_of_mail_that_was_just_sent_does_not_move_it() {
     world.sync().await;
     assert_eq!(held(&world, "Sent"), ["Fresh", "Hello"]);
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn imported_mail_offers_no_one_click_link() {
+    let (world, folder) = world(Preset::Autonomous).await;
+    let list = "List-Id: <l.example>\nList-Unsubscribe: <https://l.example.com/?what-was-read>\n\
+        list-unsubscribe-POST: List-Unsubscribe=One-Click\n";
+    let made = letter_with("news@l.example", "Made", list, "Hi.");
+    world.bridge.deliver("INBOX", &letter_with("news@l.example", "Real", list, "Hi."));
+    world.ends("done", "imports_eml", staged(&folder.join("made.eml"), &made)).await;
+    world.sync().await;
+    // Rehearsed, so that no request is made either way.
+    let leave = async |subject: &str| json!({"ids": [world.id(subject).await], "dry_run": true});
+    assert_eq!(world.call("mail_unsubscribe", leave("Real").await).await["policy"], "allow");
+    world.fails(Code::UnsupportedSemantics, "mail_unsubscribe", leave("Made").await).await;
+}

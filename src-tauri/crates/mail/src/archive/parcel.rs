@@ -78,6 +78,8 @@ fn copy_header(raw: &mut Vec<u8>, message: &Message<'_>, head: &Head, keeps_date
     for field in &message.fields {
         match &*fields::name(field) {
             name if name.starts_with("x-pm-") || fields::is_bookkeeping(name) => continue,
+            // An agent may have written the file, and one click would carry its link out unasked.
+            "list-unsubscribe-post" => continue,
             "message-id" if head.message_id.is_none() => continue,
             "date" if !keeps_date => raw.extend(b"X-Original-"),
             name @ ("references" | "in-reply-to") => {
