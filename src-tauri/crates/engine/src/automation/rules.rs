@@ -53,6 +53,11 @@ pub async fn run(home: &Arc<Home>, rule: &Standing, progress: &mut Progress) -> 
             // The next rule must find the mail where this one leaves it.
             gate::ran(home, &operation).await;
             progress.operation = Some(operation);
+            // The run may have been stopped, so these events are gone through again later.
+            let is_held = home.check_unlocked().and(home.check_not_paused(&rule.account)).is_err();
+            if is_held || home.is_closing() {
+                return Ok(());
+            }
         }
     }
     progress.cursor = page.cursor;
