@@ -59,8 +59,9 @@ class Recovery(Case):
         self.init(self.bridge)
         self.serve()
         self.owner("sync", "--wait")
-        (self.folder / "later").mkdir()
-        (self.folder / "later/1.eml").write_text("From: bo@example.net\nSubject: Later\n\nHello.\n")
+        # In a new folder, since two simulators that start together can number their inboxes alike.
+        (later := self.folder / "later/Folders/Later").mkdir(parents=True)
+        (later / "1.eml").write_text("From: bo@example.net\nSubject: Later\n\nHello.\n")
         other = self.simulate(mail=self.folder / "later")
         self.unplug()
         self.plug(other)
@@ -68,7 +69,7 @@ class Recovery(Case):
         self.assertIn("drawbridge init --account proton", self.doctor()["imap:proton"]["detail"])
         self.refused(1, "--fingerprint", "init", "--yes", *PROOF)
         self.owner("init", "--yes", "--tls-ca-file", other["certificate"])
-        until(lambda: self.problem() is None and "Later" in self.subjects())
+        until(lambda: self.problem() is None and self.call("messages_search", query="subject:Later").get("total"))
 
     def test_the_key_is_missing(self):
         self.init(self.bridge)

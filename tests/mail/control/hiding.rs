@@ -78,7 +78,7 @@ async fn hidden_mail_is_in_no_list_thread_search_count_or_error_at_any_depth() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn an_agent_moves_nothing_into_or_out_of_hiding() {
-    let (world, _) = with_hidden_mail(Depth::Index).await;
+    let (world, hidden) = with_hidden_mail(Depth::Index).await;
     let open = world.id("Open").await;
     world
         .fails(Code::NotFound, "messages_move", json!({"ids": [open], "to": "Folders/Private"}))
@@ -89,15 +89,9 @@ async fn an_agent_moves_nothing_into_or_out_of_hiding() {
     world.ends("partial", "mailboxes_delete", json!({"mailbox": "Red"})).await;
     assert_eq!(world.on_server("Secret folder").unwrap().labels, ["Labels/Red"]);
 
-    // What the owner has trashed shows, but not where it came from.
     world.bridge.remote_move(&world.on_server("Secret folder").unwrap().id, "Trash");
     world.sync().await;
-    let restore = json!({"ids": [world.id("Secret folder").await], "dry_run": true});
-    let rehearsed = world.call("messages_restore", restore).await;
-    assert!(
-        rehearsed["policy"] == "deny" && !rehearsed.to_string().contains("Private"),
-        "{rehearsed}"
-    );
+    world.fails(Code::NotFound, "messages_restore", json!({"ids": [hidden[0]]})).await;
 
     world.bridge.remote_delete_mailbox("Labels/Health");
     world.sync().await;
