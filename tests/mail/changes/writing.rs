@@ -120,7 +120,7 @@ async fn files_come_from_mail_text_and_allowed_folders_and_are_frozen() {
     world.bridge.load("Archive", &brochure(), true);
     world.sync().await;
     let folder = world.folder.path().join("shared");
-    let (inside, outside) = (folder.join("notes.txt"), world.folder.path().join("shared-not"));
+    let (inside, outside) = (folder.join("notes.txt"), world.folder.path().join("elsewhere"));
     std::fs::create_dir(&folder).unwrap();
     std::fs::write(&inside, "first").unwrap();
     std::fs::write(&outside, "private").unwrap();
@@ -130,7 +130,7 @@ async fn files_come_from_mail_text_and_allowed_folders_and_are_frozen() {
     world.limit("attachment_dirs", folder.to_str().unwrap()).await;
     #[cfg(unix)]
     std::os::unix::fs::symlink(&outside, folder.join("link")).unwrap();
-    for path in [outside, folder.join("../shared-not"), folder.join("link"), folder.clone()] {
+    for path in [outside, folder.join("../elsewhere"), folder.join("link"), folder.clone()] {
         world.fails(Code::Denied, "mail_send", with(json!([path]))).await;
     }
     std::fs::File::create(folder.join("huge")).unwrap().set_len(25_000_001).unwrap();

@@ -37,4 +37,9 @@ impl Role {
     pub fn is_location(self) -> bool {
         !matches!(self, Self::Label | Self::Starred | Self::All)
     }
+
+    /// Whether mail here has been thrown away, so that Proton may delete it by itself.
+    pub fn is_discarded(self) -> bool {
+        matches!(self, Self::Trash | Self::Spam)
+    }
 }

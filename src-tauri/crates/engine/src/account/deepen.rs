@@ -12,8 +12,6 @@ use super::{Account, decode};
 use crate::extractor::Extractor;
 
 const MOST_MESSAGES: usize = 500;
-/// Files are held in memory from the fetch until they are read.
-const MOST_FILE_BYTES: u64 = 4 << 20;
 
 impl Account {
     /// Stores more of the newest messages that are kept less deeply than the mirror is. Says whether there were any.
@@ -41,7 +39,8 @@ impl Account {
         // New mail and a look that is due come before the rest.
         while !(waiting.is_empty() || has_worked && self.is_called_away()) {
             has_worked = true;
-            let slots: Vec<Slot> = waiting.drain(..self.fitting(&waiting)).collect();
+            let slots: Vec<Slot> =
+                waiting.drain(..self.fitting(waiting.iter().copied().map(Some))).collect();
             let mut messages = Vec::new();
             let mut keep = |slot, message: bridge::Fetched| messages.push((slot, message.bytes));
             passed_over.extend(self.fetch_once(&slots, Part::Whole, &mut keep).await?);
@@ -76,16 +75,6 @@ impl Account {
         // Neighbours then share a mailbox, which is costly to open.
         wanted.sort_by_key(|(_, slot)| catalog.location(catalog.entry(*slot)));
         wanted.into_iter().map(|(_, slot)| slot).collect()
-    }
-
-    /// How many of the first messages fit in memory together; at least one.
-    fn fitting(&self, slots: &[Slot]) -> usize {
-        let (catalog, mut bytes) = (self.mirror.catalog(), 0);
-        let fits = |slot: &&Slot| {
-            bytes += u64::from(catalog.entry(**slot).size);
-            bytes <= MOST_FILE_BYTES
-        };
-        slots.iter().take_while(fits).count().max(1)
     }
 
     fn is_called_away(&self) -> bool {

@@ -9,7 +9,20 @@ use store::mirror::{MailboxId, Slot};
 use super::Account;
 use super::line::renumbered;
 
+/// Whole messages are held in memory from their fetch until they have been dealt with.
+const MOST_HELD_BYTES: u64 = 4 << 20;
+
 impl Account {
+    /// How many of the first messages fit in memory together; at least one. One that has gone takes no room.
+    pub fn fitting(&self, slots: impl Iterator<Item = Option<Slot>>) -> usize {
+        let (catalog, mut bytes) = (self.mirror.catalog(), 0);
+        let fits = |slot: &Option<Slot>| {
+            bytes += slot.map_or(0, |slot| u64::from(catalog.entry(slot).size));
+            bytes <= MOST_HELD_BYTES
+        };
+        slots.take_while(fits).count().max(1)
+    }
+
     /// Hands `each` those of the messages that can still be had, in any order.
     pub async fn fetch(
         &self,

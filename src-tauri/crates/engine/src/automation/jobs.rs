@@ -139,6 +139,6 @@ fn worth_reminding(view: &View<'_>, id: MessageId, unless_replied: bool) -> Opti
                 && !view.sight.is_own(entry)
         })
     };
-    let is_discarded = matches!(catalog.role(message), Some(Role::Trash | Role::Spam));
+    let is_discarded = catalog.role(message).is_some_and(Role::is_discarded);
     (!(is_discarded || unless_replied && is_answered())).then_some(slot)
 }

@@ -47,7 +47,7 @@ impl Change for Empty {
         require_of_bridge(view, "expunge")?;
         let found = view.mailbox(&self.mailbox, |_| true)?;
         let mailbox = view.catalog().mailbox(found).clone();
-        if !matches!(mailbox.role, Role::Trash | Role::Spam) {
+        if !mailbox.role.is_discarded() {
             return Err(Error::invalid(
                 "Only Trash and Spam can be emptied; use messages_trash with a query for another mailbox.",
             ));
@@ -70,8 +70,7 @@ impl Change for MarkDeleted {
 fn destroy(view: &View<'_>, slots: &[Slot]) -> Result<Work> {
     let catalog = view.catalog();
     let mut entries = slots.iter().map(|slot| catalog.entry(*slot));
-    if let Some(entry) =
-        entries.find(|entry| !matches!(catalog.role(entry), Some(Role::Trash | Role::Spam)))
+    if let Some(entry) = entries.find(|entry| !catalog.role(entry).is_some_and(Role::is_discarded))
     {
         let message = format!(
             "Message {} is not in Trash or Spam, so nothing was deleted; use messages_trash first.",

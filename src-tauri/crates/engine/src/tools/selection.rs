@@ -88,7 +88,6 @@ pub async fn step(view: &mut View<'_>, slot: Slot, wish: Filing) -> Result<Optio
         view.skip(view.id(slot), error);
         return Ok(None);
     }
-    let is_discarded = |role| matches!(role, Some(Role::Trash | Role::Spam));
     let foreign_draft = if from == Some(Role::Drafts) && to.is_some() {
         Some(drafts::is_foreign(view, slot).await?)
     } else {
@@ -98,7 +97,7 @@ pub async fn step(view: &mut View<'_>, slot: Slot, wish: Filing) -> Result<Optio
         target: view.target(slot),
         wish,
         expect: Filing::default(),
-        discards: is_discarded(to) && !is_discarded(from),
+        discards: to.is_some_and(Role::is_discarded) && !from.is_some_and(Role::is_discarded),
         foreign_draft,
     }))
 }

@@ -74,7 +74,7 @@ impl View<'_> {
         let mut candidates = filter.candidates(&catalog, &self.sight);
         if !says_where {
             let is_discarded = |found: &mut Candidate| {
-                matches!(catalog.role(catalog.entry(found.slot)), Some(Role::Trash | Role::Spam))
+                catalog.role(catalog.entry(found.slot)).is_some_and(Role::is_discarded)
             };
             let discarded: Vec<_> = candidates.extract_if(.., is_discarded).collect();
             let count = if discarded.iter().all(|found| found.certain) {

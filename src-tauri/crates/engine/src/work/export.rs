@@ -19,7 +19,6 @@ use crate::account::Account;
 use crate::gate::Permit;
 use crate::view::View;
 
-const BATCH_BYTES: u64 = 4 << 20;
 const BATCH_MESSAGES: usize = 200;
 
 pub async fn run(permit: &Permit, export: &Export, outcome: &mut Outcome) -> Result<()> {
@@ -73,12 +72,8 @@ async fn write_all(
 
 /// The first messages, as many as are held in memory together.
 pub fn batch<'a>(account: &Account, ids: &'a [MessageId]) -> &'a [MessageId] {
-    let (catalog, mut bytes) = (account.mirror.catalog(), 0);
-    let fits = |id: &&MessageId| {
-        bytes += catalog.slot_of(**id).map_or(0, |slot| u64::from(catalog.entry(slot).size));
-        bytes <= BATCH_BYTES
-    };
-    &ids[..ids.iter().take(BATCH_MESSAGES).take_while(fits).count().max(1).min(ids.len())]
+    let slots = ids.iter().take(BATCH_MESSAGES).map(|id| account.mirror.catalog().slot_of(*id));
+    &ids[..account.fitting(slots).min(ids.len())]
 }
 
 /// Fails where policy withholds what this form lets out.

@@ -138,7 +138,9 @@ impl<'a> Filer<'a> {
                 .as_ref()
                 .and_then(|name| catalog.mailbox_named(name))
                 .map(|id| catalog.mailbox(id).role);
-            if is_discarded(goes_to) && !is_discarded(catalog.role(entry)) {
+            if goes_to.is_some_and(Role::is_discarded)
+                && !catalog.role(entry).is_some_and(Role::is_discarded)
+            {
                 // Proton may strip the labels of trashed mail.
                 wish.labels.extend(target.labels.iter().map(|label| (label.clone(), true)));
                 notes.push((target.id, Filing { seen: None, starred: None, ..wish.clone() }));
@@ -163,8 +165,8 @@ impl<'a> Filer<'a> {
         for (step, Change { slot, filing }) in steps.into_iter().zip(changes) {
             let entry = catalog.entry(*slot);
             let left = step.target.location.as_ref().and_then(|name| catalog.mailbox_named(name));
-            if is_discarded(left.map(|id| catalog.mailbox(id).role))
-                && !is_discarded(catalog.role(entry))
+            if left.map(|id| catalog.mailbox(id).role).is_some_and(Role::is_discarded)
+                && !catalog.role(entry).is_some_and(Role::is_discarded)
             {
                 notes.push((step.target.id, Filing::default()));
             }
@@ -179,10 +181,6 @@ impl<'a> Filer<'a> {
             self.save_undo(&notes)
         }
     }
-}
-
-fn is_discarded(role: Option<Role>) -> bool {
-    matches!(role, Some(Role::Trash | Role::Spam))
 }
 
 /// The failure of a command whose effect could not be looked at.

@@ -68,7 +68,7 @@ impl Edit<'_> {
 
     /// Records that a mailbox shows a message.
     pub fn place(&mut self, slot: Slot, mailbox: MailboxId, uid: Option<u32>) {
-        let is_home = |role: Role| role.is_location() && !matches!(role, Role::Trash | Role::Spam);
+        let is_home = |role: Role| role.is_location() && !role.is_discarded();
         let is_origin = is_home(self.mailbox_mut(mailbox).role);
         let entry = self.entry_mut(slot);
         entry.places.retain(|place| place.mailbox != mailbox);
