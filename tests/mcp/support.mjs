@@ -77,16 +77,17 @@ export class Site {
   #clients = [];
 
   /** A folder under the Assistant preset, in which `agent` is paired. No host runs yet. */
-  static async create() {
+  static async create({ mail = join(import.meta.dirname, "mail"), env } = {}) {
     const site = new Site();
     site.folder = await mkdtemp(join(tmpdir(), "drawbridge-"));
     site.home = join(site.folder, "home");
     // With no bus, this machine's screen lock and prompts have no part in the test.
     const bus = `unix:path=${join(site.folder, "no-bus")}`;
     const buses = { DBUS_SESSION_BUS_ADDRESS: bus, DBUS_SYSTEM_BUS_ADDRESS: bus };
-    site.env = { ...process.env, ...buses, PASSPHRASE, KEY: randomBytes(32).toString("hex") };
-    const simulator = site.spawn("simulate", "--mail", join(import.meta.dirname, "mail"));
+    site.env = { ...process.env, ...buses, ...env, PASSPHRASE, KEY: randomBytes(32).toString("hex") };
+    const simulator = site.spawn("simulate", "--mail", mail);
     const bridge = JSON.parse(await firstLine(simulator.stdout));
+    site.bridge = bridge;
     site.env.PASSWORD = bridge.password;
     await site.owner(
       ...["init", "--yes", "--account", "main", "--preset", "assistant", "--storage", "index"],
