@@ -5,12 +5,13 @@ use std::sync::{Arc, OnceLock};
 
 use model::owner::Call;
 use model::{Caller, Fingerprint, Result, Tool, ToolOutput, ToolSet};
+use platform::secrets;
 use serde_json::{Map, Value};
 use tokio::sync::{Mutex, broadcast};
 use tokio::task::block_in_place;
 use tokio_util::sync::CancellationToken;
 
-use crate::home::Home;
+use crate::home::{Home, layout};
 use crate::owner::{self, Surface};
 use crate::{automation, gate, resources, stamp, tools};
 
@@ -56,7 +57,8 @@ impl Engine {
         let events = broadcast::channel(64).0;
         let parts = Parts { options, events, opening: Mutex::new(()), home: OnceLock::new() };
         let engine = Self(Arc::new(parts));
-        if let Err(error) = engine.home().await {
+        // At login the credential store's prompt may stay open for long, and no call waits yet.
+        if let Err(error) = engine.home_by(secrets::read).await {
             tracing::warn!(code = ?error.code, "the data folder is not open");
         }
         engine
@@ -144,6 +146,10 @@ impl Engine {
     }
 
     pub(crate) async fn home(&self) -> Result<&Arc<Home>> {
+        self.home_by(secrets::read_promptly).await
+    }
+
+    async fn home_by(&self, read: layout::Reader) -> Result<&Arc<Home>> {
         if let Some(home) = self.0.home.get() {
             return Ok(home);
         }
@@ -151,7 +157,7 @@ impl Engine {
         if let Some(home) = self.0.home.get() {
             return Ok(home);
         }
-        let home = block_in_place(|| Home::open(&self.0.options, &self.0.events))?;
+        let home = block_in_place(|| Home::open(&self.0.options, &self.0.events, read))?;
         Ok(self.0.home.get_or_init(|| home))
     }
 }

@@ -6,6 +6,9 @@ use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+use std::sync::{Mutex, PoisonError, mpsc};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
 
 use model::{Code, Error, Result, Secret, SecretRef};
 use zeroize::Zeroizing;
@@ -14,6 +17,13 @@ use crate::os;
 
 const SERVICE: &str = "drawbridge";
 const MAX_BYTES: usize = 4096;
+/// Short enough for a call to be answered before its client gives up.
+const PATIENCE: Duration = Duration::from_secs(20);
+/// A prompt that stays open holds off further ones for this long.
+const PROMPT_PAUSE: Duration = Duration::from_secs(300);
+
+/// The last read of the credential store that was given up on, and when.
+static OVERDUE: Mutex<Option<(JoinHandle<()>, Instant)>> = Mutex::new(None);
 
 /// The secret behind a reference.
 pub fn read(reference: &SecretRef) -> Result<Secret> {
@@ -25,6 +35,30 @@ pub fn read(reference: &SecretRef) -> Result<Secret> {
             .map(Secret::new)
             .map_err(from_store),
     }
+}
+
+/// The same, but it gives up on a credential store whose prompt nobody answers.
+pub fn read_promptly(reference: &SecretRef) -> Result<Secret> {
+    if !matches!(reference, SecretRef::Keyring(_)) {
+        return read(reference);
+    }
+    let silent = || {
+        unavailable("The credential store does not answer; unlock it at its prompt, and try again.")
+    };
+    let overdue = || OVERDUE.lock().unwrap_or_else(PoisonError::into_inner);
+    if overdue()
+        .as_ref()
+        .is_some_and(|(read, at)| !read.is_finished() && at.elapsed() < PROMPT_PAUSE)
+    {
+        return Err(silent());
+    }
+    let (reference, (sender, receiver)) = (reference.clone(), mpsc::channel());
+    let reading = thread::Builder::new().spawn(move || drop(sender.send(read(&reference))));
+    let reading = reading.map_err(Error::internal)?;
+    receiver.recv_timeout(PATIENCE).unwrap_or_else(|_| {
+        *overdue() = Some((reading, Instant::now()));
+        Err(silent())
+    })
 }
 
 /// Puts a secret into the OS credential store, in place of any earlier one of that name.

@@ -14,6 +14,10 @@ use crate::value::Value;
 const MOST_BYTES: usize = 1 << 18;
 const MOST_RULES: usize = 500;
 
+/// The format that this release reads and writes. A file that names none has the first.
+pub(crate) const NEWEST_FORMAT: i64 = 1;
+
+pub(crate) const FORMAT: &str = "format";
 pub(crate) const PRESET: &str = "preset";
 pub(crate) const ACTIONS_TABLE: &str = "actions";
 pub(crate) const RULE: &str = "rule";
@@ -32,14 +36,19 @@ impl Policy {
             fault(line_at(text, error.span()), format!("this is not valid TOML ({}). {fix}", error.message().trim()))
         })?;
         let mut policy = Self::default();
-        for entry in entries(text, document.as_table()) {
+        let mut entries = entries(text, document.as_table());
+        // Another format has other keys, which must not be reported as mistakes.
+        entries.sort_by_key(|entry| entry.name != FORMAT);
+        for entry in entries {
             policy.read(text, &entry)?;
         }
         Ok(policy)
     }
 
     fn read(&mut self, text: &str, entry: &Entry) -> Result<()> {
-        if entry.name == PRESET {
+        if entry.name == FORMAT {
+            entry.check_format()?;
+        } else if entry.name == PRESET {
             self.preset = Some(entry.word(PRESETS)?);
         } else if entry.name == ACTIONS_TABLE {
             for entry in entries(text, entry.table()?) {
@@ -154,6 +163,17 @@ impl<'a> Entry<'a> {
             .ok_or_else(|| self.fault(format!("Begin it with the line [{}].", self.name)))
     }
 
+    fn check_format(&self) -> Result<()> {
+        match self.item.as_integer() {
+            Some(1..=NEWEST_FORMAT) => Ok(()),
+            Some(format) if format > NEWEST_FORMAT => Err(fault(
+                self.line,
+                "a newer Drawbridge wrote this file, and it has been left as it is; update Drawbridge.".to_owned(),
+            )),
+            _ => Err(self.fault(format!("Write {FORMAT} = {NEWEST_FORMAT}, without quotes."))),
+        }
+    }
+
     fn word<T: Word, const N: usize>(&self, choices: [T; N]) -> Result<T> {
         let word = self.item.as_str().and_then(|word| named(choices, word));
         word.ok_or_else(|| {
@@ -190,7 +210,7 @@ impl<'a> Entry<'a> {
         let home = match (exactly(KEYS.iter().copied(), self.name), exactly(ACTIONS, self.name)) {
             (Some(key), _) => format!("under [{}]", key.section().word()),
             (_, Some(_)) => format!("under [{ACTIONS_TABLE}]"),
-            _ if self.name == PRESET => "to the top of the file".to_owned(),
+            _ if [FORMAT, PRESET].contains(&self.name) => "to the top of the file".to_owned(),
             _ => {
                 return fault(
                     self.line,

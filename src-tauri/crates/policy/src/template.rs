@@ -4,13 +4,16 @@ use model::{Preset, Verdict};
 
 use crate::action::{ACTIONS, Word, phrase};
 use crate::key::{SECTIONS, Section};
+use crate::parse::{FORMAT, NEWEST_FORMAT};
 
 const HEAD: &str = "\
 # What agents may do through Drawbridge.
 #
 # An edit that tightens applies at once. One that widens waits until you confirm it, in the app or
 # with `drawbridge policy reload`. While this file has an error, everything is denied.
+";
 
+const PRESETS: &str = "
 # reader      reads, and changes nothing
 # assistant   organizes and drafts, and asks before anything leaves or is lost
 # autonomous  acts by itself, within the limits and guards below
@@ -34,7 +37,8 @@ const RULES: &str = "
 
 /// A commented policy file with this preset, and every default written out.
 pub fn template(preset: Preset) -> String {
-    let mut text = format!("{HEAD}preset = {:?}\n\n", preset.word());
+    let mut text =
+        format!("{HEAD}{FORMAT} = {NEWEST_FORMAT}\n{PRESETS}preset = {:?}\n\n", preset.word());
     text += "# Exceptions to the preset, such as send = \"deny\". Each is \"allow\", \"ask\" or \"deny\".\n";
     text.extend(ACTIONS.map(|action| format!("#   {:<16}{}\n", action.word(), phrase(action))));
     text += "[actions]\n";

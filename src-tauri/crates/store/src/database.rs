@@ -1,8 +1,10 @@
 //! Opening a SQLCipher database, and saying what went wrong with one.
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use model::{Code, Error, Result};
+use rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE as KEEP_LOG;
 use rusqlite::{Connection, ErrorCode};
 
 use crate::Key;
@@ -43,7 +45,8 @@ impl From<postcard::Error> for Fault {
 
 impl From<serde_json::Error> for Fault {
     fn from(_: serde_json::Error) -> Self {
-        Self::Unreadable
+        // Every page is authenticated, so this is never damage.
+        Self::Other(Error::internal("a record of the journal does not parse"))
     }
 }
 
@@ -55,17 +58,45 @@ impl From<Error> for Fault {
 
 impl From<Fault> for Error {
     fn from(fault: Fault) -> Self {
-        let message = match fault {
-            Fault::Other(error) => return error,
-            Fault::Newer => {
-                "A newer Drawbridge wrote this data folder, and it has been left as it is; update Drawbridge."
-            }
-            Fault::Unreadable => {
-                "The data folder cannot be read, because its key is wrong or a file is damaged; restore the key \
-                 or the folder, or move the folder aside and run `drawbridge init`."
-            }
-        };
-        Self::new(Code::Storage, message)
+        match fault {
+            Fault::Other(error) => error,
+            Fault::Newer => newer(),
+            Fault::Unreadable => Self::new(Code::Storage, UNREADABLE),
+        }
+    }
+}
+
+/// The refusal of a file that a later release wrote.
+pub fn newer() -> Error {
+    let message = "A newer Drawbridge wrote this data folder, and it has been left as it is; update Drawbridge.";
+    Error::new(Code::Storage, message)
+}
+
+const UNREADABLE: &str = "A database cannot be read.";
+
+/// Whether a database has proved unreadable. It is then used no more, since the rest may be wrong too.
+pub struct Damage {
+    advice: &'static str,
+    found: OnceLock<Error>,
+}
+
+impl Damage {
+    /// None yet. `advice` is what every use is told once there is some.
+    pub fn new(advice: &'static str) -> Self {
+        Self { advice, found: OnceLock::new() }
+    }
+
+    pub fn check(&self) -> Result<()> {
+        self.found.get().cloned().map_or(Ok(()), Err)
+    }
+
+    /// Uses the database unless it is damaged, and notes any damage that this finds.
+    pub fn guard<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.check()?;
+        work().map_err(|error| match &*error.message {
+            UNREADABLE => self.found.get_or_init(|| Error::new(Code::Storage, self.advice)).clone(),
+            _ => error,
+        })
     }
 }
 
@@ -83,10 +114,20 @@ pub fn connect(path: &Path, key: &Key) -> Stored<Connection> {
 }
 
 /// Opens the connection that writes, and runs the migrations that the file has not had.
-pub fn open(path: &Path, key: &Key, migrations: &[&str]) -> Stored<Connection> {
+/// A file that is newer or that `vet` refuses is left as it is.
+pub fn open(
+    path: &Path,
+    key: &Key,
+    migrations: &[&str],
+    vet: impl FnOnce(&Connection) -> Stored<()>,
+) -> Stored<Connection> {
     let mut connection = connect(path, key)?;
+    // Closing would otherwise move what a crash left in the log into the file.
+    connection.set_db_config(KEEP_LOG, true)?;
     let version: u32 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
     let missing = migrations.get(version as usize..).ok_or(Fault::Newer)?;
+    vet(&connection)?;
+    connection.set_db_config(KEEP_LOG, false)?;
     connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 0;")?;
     for (migration, version) in missing.iter().zip(version + 1..) {
         let transaction = connection.transaction()?;
@@ -95,6 +136,12 @@ pub fn open(path: &Path, key: &Key, migrations: &[&str]) -> Stored<Connection> {
         transaction.commit()?;
     }
     Ok(connection)
+}
+
+/// Reads every page, which authenticates it.
+pub fn check_pages(connection: &Connection) -> Stored<()> {
+    let finding: String = connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
+    if finding == "ok" { Ok(()) } else { Err(Fault::Unreadable) }
 }
 
 /// Empties the write-ahead log, which still holds the pages that were overwritten.

@@ -28,6 +28,11 @@ impl Key {
         ))
     }
 
+    /// What tells this key from another, and gives neither away.
+    pub fn fingerprint(&self) -> [u8; 32] {
+        *self.derive("fingerprint").0
+    }
+
     /// A raw key skips SQLCipher's 250 ms of key stretching, which random bits do not need.
     pub(crate) fn pragma(&self) -> Zeroizing<String> {
         let digits = Zeroizing::new(hex::encode(self.0.as_ref()));

@@ -8,4 +8,5 @@ pub mod journal;
 mod key;
 pub mod mirror;
 
+pub use database::newer;
 pub use key::{Key, Salt};

@@ -1,6 +1,7 @@
 //! How far the mirror can be trusted just now, and waiting until it can.
 //!
-//! Times are the wall clock's, since the monotonic one stands still while a computer sleeps.
+//! Ages are the wall clock's, since the monotonic one stands still while a computer sleeps. Order is the
+//! monotonic clock's, since the wall's may be set back.
 
 use std::time::Duration;
 
@@ -8,6 +9,7 @@ use jiff::{SignedDuration, Timestamp};
 use model::owner::Progress;
 use model::{Error, Result};
 use store::mirror::MailboxId;
+use tokio::time::Instant;
 
 use super::Account;
 
@@ -22,8 +24,10 @@ const SMALL_BACKLOG: usize = 1000;
 pub struct Health {
     /// When the last look at all mailboxes began whose findings have all been stored.
     pub as_of: Option<Timestamp>,
-    /// Why the last attempt failed, and when it began.
-    pub problem: Option<(Error, Timestamp)>,
+    /// When the last attempt began that came so far, or failed.
+    pub attempt: Option<Instant>,
+    /// Why the last attempt failed.
+    pub problem: Option<Error>,
     /// Whether sync has nothing left to do.
     pub is_resting: bool,
 }
@@ -52,8 +56,8 @@ impl Health {
         self.as_of.is_some_and(|as_of| now.duration_since(as_of).abs() < FRESH)
     }
 
-    fn has_answered(&self, asked: Timestamp) -> bool {
-        self.as_of >= Some(asked) || self.problem.as_ref().is_some_and(|(_, began)| *began >= asked)
+    fn has_answered(&self, asked: Instant) -> bool {
+        self.attempt >= Some(asked)
     }
 }
 
@@ -88,16 +92,14 @@ impl Account {
             health.has_answered(asked) && (health.is_resting || health.problem.is_some())
         };
         match self.closing.run_until_cancelled(health.wait_for(is_over)).await {
-            Some(Ok(health)) => {
-                health.problem.as_ref().map_or(Ok(()), |(error, _)| Err(error.clone()))
-            }
-            _ => Err(crate::home::locked()),
+            Some(Ok(health)) => health.problem.clone().map_or(Ok(()), Err),
+            _ => Err(self.closed()),
         }
     }
 
     /// Has sync look at everything now. Returns the time of asking.
-    pub fn hurry(&self) -> Timestamp {
-        let asked = Timestamp::now();
+    pub fn hurry(&self) -> Instant {
+        let asked = Instant::now();
         self.wanted.lock().sweep = true;
         self.wake.notify_one();
         asked
@@ -119,7 +121,7 @@ impl Account {
         let is_partial =
             !catalog.has_been_complete() || catalog.is_resyncing() || backlog > SMALL_BACKLOG;
         match health.problem {
-            Some((error, _)) => Standing::Offline(error),
+            Some(error) => Standing::Offline(error),
             None if is_partial => {
                 let found =
                     catalog.entries().filter(|(_, entry)| catalog.handle(entry).is_some()).count();

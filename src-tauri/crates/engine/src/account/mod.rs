@@ -119,8 +119,9 @@ impl Account {
     pub fn edit<T>(&self, change: impl FnOnce(&mut Edit<'_>) -> Result<T>) -> Result<T> {
         block_in_place(|| {
             let is_open = self.is_open.lock();
-            let edited =
-                if *is_open { self.mirror.edit(change) } else { Err(crate::home::locked()) };
+            let edit =
+                || if *is_open { self.mirror.edit(change) } else { Err(crate::home::locked()) };
+            let edited = self.mirror.guard(edit);
             self.edits.fetch_add(1, Ordering::SeqCst);
             edited
         })
@@ -139,8 +140,14 @@ impl Account {
     /// Read for each login, so that it is not kept and a mended one is used at once.
     pub async fn password(&self) -> Result<Secret> {
         let reference = self.config.secret.clone();
-        let read = tokio::task::spawn_blocking(move || platform::secrets::read(&reference));
+        let read =
+            tokio::task::spawn_blocking(move || platform::secrets::read_promptly(&reference));
         read.await.map_err(model::Error::internal)?
+    }
+
+    /// Why it has been closed.
+    fn closed(&self) -> model::Error {
+        self.mirror.check().err().unwrap_or_else(crate::home::locked)
     }
 
     /// The connection with a fresh snapshot, or a new one if it has died.
@@ -155,7 +162,7 @@ impl Account {
 
     pub async fn connect(&self) -> Result<Imap> {
         if self.closing.is_cancelled() {
-            return Err(crate::home::locked());
+            return Err(self.closed());
         }
         Imap::connect(&self.config.imap, &self.config.username, &self.password().await?).await
     }

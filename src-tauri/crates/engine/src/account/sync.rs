@@ -30,7 +30,7 @@ struct Syncer {
     /// When the last look at all mailboxes ended, and how long it took.
     swept: Option<(Instant, Duration)>,
     /// When the look began whose findings are being fetched.
-    round: Option<Timestamp>,
+    round: Option<(Instant, Timestamp)>,
     repeats: u32,
     /// When the messages that Bridge refused were last asked for.
     asked_again: Instant,
@@ -50,7 +50,7 @@ pub async fn keep_up(account: Arc<Account>) {
         passed_over: HashSet::new(),
     };
     loop {
-        let began = Timestamp::now();
+        let began = Instant::now();
         let pause = match syncer.step(began).await {
             Ok(true) => continue,
             Ok(false) => syncer.until_due(),
@@ -62,7 +62,9 @@ pub async fn keep_up(account: Arc<Account>) {
                     tracing::warn!(code = ?error.code, "sync stopped");
                 }
                 (syncer.swept, syncer.round) = (None, None);
-                syncer.publish(|health| health.problem = Some((error, began)));
+                syncer.publish(|health| {
+                    (health.attempt, health.problem) = (Some(began), Some(error))
+                });
                 pause
             }
         };
@@ -102,7 +104,7 @@ async fn listen(account: &Account) -> Result<std::convert::Infallible> {
 
 impl Syncer {
     /// Does the most urgent piece of work, and says whether there was any.
-    async fn step(&mut self, began: Timestamp) -> Result<bool> {
+    async fn step(&mut self, began: Instant) -> Result<bool> {
         let account = Arc::clone(&self.account);
         let (sweep, inbox) = {
             let mut wanted = account.wanted.lock();
@@ -110,8 +112,9 @@ impl Syncer {
         };
         let inbox = account.mirror.catalog().mailbox_for(Role::Inbox).filter(|_| inbox);
         if sweep || self.until_due().is_zero() {
+            let as_of = Timestamp::now();
             self.sweep().await?;
-            self.round = Some(began);
+            self.round = Some((began, as_of));
         } else if let Some(inbox) = inbox {
             account.line().await?.look(inbox).await?;
         }
@@ -165,7 +168,12 @@ impl Syncer {
         }
         self.swept = Some((Instant::now(), began.elapsed()));
         self.passed_over.clear();
-        self.publish(|health| health.problem = None);
+        self.publish(|health| {
+            // The failure is over, and what this look found is not stored yet.
+            if health.problem.take().is_some() {
+                health.attempt = None;
+            }
+        });
         Ok(())
     }
 
@@ -202,12 +210,13 @@ impl Syncer {
             self.account.hurry();
             return Ok(true);
         }
-        if round.is_some() {
+        if let Some((began, as_of)) = round {
             self.repeats = if is_unsettled { self.repeats } else { 0 };
             // What was found is in, so answers are current while indexing goes on.
-            self.account
-                .health
-                .send_modify(|health| (health.as_of, health.is_resting) = (round, false));
+            self.account.health.send_modify(|health| {
+                (health.attempt, health.as_of) = (Some(began), Some(as_of));
+                health.is_resting = false;
+            });
         }
         Ok(false)
     }
@@ -238,9 +247,8 @@ impl Syncer {
 
     /// Changes the health, and tells the owner's pages if they would see a difference.
     fn publish(&self, change: impl FnOnce(&mut Health)) {
-        let shown = |health: &Health| {
-            (health.problem.as_ref().map(|(error, _)| error.code), health.is_resting)
-        };
+        let shown =
+            |health: &Health| (health.problem.as_ref().map(|error| error.code), health.is_resting);
         let before = shown(&self.account.health.borrow());
         self.account.health.send_modify(change);
         if before != shown(&self.account.health.borrow()) {

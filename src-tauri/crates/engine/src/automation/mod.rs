@@ -92,7 +92,12 @@ async fn next_turn(home: &Home, kind: AutomationKind) {
 
 async fn take_turn(home: &Arc<Home>, standing: &Standing) -> Result<()> {
     let (now, mut progress) = (home.automation.now(), standing.progress.clone());
-    let is_due = standing.order.at().is_none_or(|at| at.time <= now) && progress.retry_at <= now;
+    // No pause is longer, unless the clock has been set back.
+    let is_pausing = (1..=webhooks::LONGEST_PAUSE).contains(&(progress.retry_at - now));
+    if !is_pausing {
+        progress.retry_at = progress.retry_at.min(now);
+    }
+    let is_due = standing.order.at().is_none_or(|at| at.time <= now) && !is_pausing;
     let is_locked = home.check_unlocked().is_err();
     let may_run = standing.kind() == AutomationKind::Job && !progress.needs_owner || !is_locked;
     if !is_due || !may_run || home.check_not_paused(&standing.account).is_err() {

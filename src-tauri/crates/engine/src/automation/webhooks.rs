@@ -15,7 +15,7 @@ use crate::home::Home;
 use crate::object::Object;
 
 const BATCH: u32 = 100;
-const LONGEST_PAUSE: i64 = 3600;
+pub const LONGEST_PAUSE: i64 = 3600;
 
 pub async fn run(home: &Arc<Home>, hook: &Standing, progress: &mut Progress) -> Result<()> {
     let (Order::Webhook { url }, Some(secret)) = (&hook.order, &hook.secret) else {

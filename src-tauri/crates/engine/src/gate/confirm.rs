@@ -126,7 +126,8 @@ pub async fn confirmed(
         }
         queue.remove(place);
         waiting::announce(home);
-        record::abandon(home, operation, Status::Done, Object::new())
+        record::abandon(home, operation, Status::Done, Object::new());
+        Ok::<_, Error>(())
     })?;
     if *confirmation == Confirmation::Unlock {
         home.unlock().await?;
@@ -140,7 +141,7 @@ pub fn refused(home: &Home, operation: &Operation) -> Result<()> {
         return Ok(());
     }
     let shut_out = Client { revoked: true, ..Client::default() };
-    home.configure(|settings| {
+    home.restrict(|settings| {
         settings.clients.entry(operation.caller.client.clone()).or_insert(shut_out);
     })
 }

@@ -34,7 +34,7 @@ pub use self::later::{
 };
 pub use self::permit::Permit;
 use self::permit::Run;
-pub use self::record::{recover, revise};
+pub use self::record::{recover, revise, write_endings};
 pub use self::report::{own_operation, report, settled};
 pub use self::waiting::{approvals, cancel, deny, expire, not_waiting, withdraw};
 use crate::home::InForce;
@@ -50,6 +50,8 @@ pub struct Gate {
     /// through, so that two requests cannot both take the last of a limit.
     waiting: Mutex<Vec<Operation>>,
     running: Mutex<BTreeMap<String, Arc<Run>>>,
+    /// The endings that the journal could not take, as on a full disk. Upkeep tries them again.
+    unwritten: Mutex<Vec<record::Ending>>,
     /// Changes whenever an operation does.
     changes: watch::Sender<()>,
     /// Set once the host is on its way out, so that no call waits for the owner.
@@ -166,7 +168,7 @@ impl Gate {
         let mut clients = self.clients.lock();
         let Habits { calls, last_call, .. } = clients.entry(client.to_owned()).or_default();
         let times = calls.entry(tool.to_owned()).or_default();
-        while times.pop_front_if(|time| *time <= now - 60).is_some() {}
+        while times.pop_front_if(|time| time.abs_diff(now) >= 60).is_some() {}
         times.push_back(now);
         *last_call = Some(now);
         times.len() as u32 - 1

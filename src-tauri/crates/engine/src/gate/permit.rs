@@ -196,11 +196,7 @@ impl Permit {
                 status,
             });
         }
-        if let Err(error) =
-            block_in_place(|| record::conclude(home, operation, status, result, row))
-        {
-            tracing::error!(%error, operation = self.id(), "an outcome cannot be journaled");
-        }
+        block_in_place(|| record::conclude_anyway(home, operation, status, result, row));
         home.gate.running.lock().remove(self.id());
         home.announce(Event::Overview);
     }

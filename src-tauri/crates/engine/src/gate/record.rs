@@ -70,14 +70,46 @@ pub fn note_plan(activity: &mut Activity, plan: &Plan) {
     activity.detail = detail.0;
 }
 
+/// An operation that has ended, and its last row.
+pub struct Ending(pub Operation, Activity);
+
 /// Ends an operation. `result` is what the agent is told, and `row` may say more than the operation does.
 pub fn conclude(
     home: &Home,
-    mut operation: Operation,
+    operation: Operation,
     status: Status,
     result: Object,
     row: Activity,
 ) -> Result<()> {
+    write(home, &ending(operation, status, result, row))
+}
+
+/// The same, for an end that has happened whether or not the journal can take it now.
+pub fn conclude_anyway(
+    home: &Home,
+    operation: Operation,
+    status: Status,
+    result: Object,
+    row: Activity,
+) {
+    let ending = ending(operation, status, result, row);
+    if write(home, &ending).is_err() {
+        home.gate.unwritten.lock().push(ending);
+        home.gate.changes.send_replace(());
+    }
+}
+
+/// Writes the endings that the journal could not take before.
+pub fn write_endings(home: &Home) -> Result<()> {
+    let mut unwritten = home.gate.unwritten.lock();
+    while let Some(first) = unwritten.first() {
+        write(home, first)?;
+        unwritten.remove(0);
+    }
+    Ok(())
+}
+
+fn ending(mut operation: Operation, status: Status, result: Object, row: Activity) -> Ending {
     (operation.status, operation.changed) = (status, stamp::now());
     operation.result.extend(result.0);
     // Counts and codes only: the rest may name mailboxes or quote the owner.
@@ -86,25 +118,21 @@ pub fn conclude(
         .iter()
         .filter(|(name, value)| value.is_number() || value.is_boolean() || *name == "error");
     let detail = counts.map(|(name, value)| (name.clone(), value.clone())).collect();
-    let committed = home
-        .audit
-        .commit(Some(Activity { status, detail, time: operation.changed, ..row }), |writer| {
-            writer.save(&operation)
-        });
+    let row = Activity { status, detail, time: operation.changed, ..row };
+    Ending(operation, row)
+}
+
+fn write(home: &Home, Ending(operation, row): &Ending) -> Result<()> {
+    home.audit.commit(Some(row.clone()), |writer| writer.save(operation))?;
     home.gate.changes.send_replace(());
-    committed
+    Ok(())
 }
 
 /// Ends an operation that never ran.
-pub fn abandon(
-    home: &Home,
-    mut operation: Operation,
-    status: Status,
-    result: Object,
-) -> Result<()> {
+pub fn abandon(home: &Home, mut operation: Operation, status: Status, result: Object) {
     (operation.sends, operation.discarded) = (0, 0);
     let row = row(&operation);
-    conclude(home, operation, status, result, row)
+    conclude_anyway(home, operation, status, result, row);
 }
 
 /// Corrects a send whose outcome was unknown, now that its mail has been found in Sent.

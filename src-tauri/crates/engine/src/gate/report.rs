@@ -17,6 +17,11 @@ const RUN_WAIT: Duration = Duration::from_secs(30);
 const AFTER_APPROVAL: Duration = Duration::from_secs(8);
 
 pub fn operation(home: &Home, id: &str) -> Result<Operation> {
+    let unwritten = home.gate.unwritten.lock();
+    if let Some(ending) = unwritten.iter().find(|ending| ending.0.id == id.trim()) {
+        return Ok(ending.0.clone());
+    }
+    drop(unwritten);
     home.journal.operation(id.trim())?.ok_or_else(|| unknown(id))
 }
 

@@ -7,7 +7,7 @@ use model::{Code, Error, Result, Status};
 use store::journal::{Operation, Paper};
 
 use super::{confirm, record};
-use crate::home::Home;
+use crate::home::{Home, is_ahead};
 use crate::object::{Object, clipped};
 use crate::{Event, stamp};
 
@@ -37,7 +37,7 @@ pub fn enqueue(
 
 /// What the owner is shown. While locked that is no mail, and nothing that a lock forbids.
 pub fn approvals(home: &Home) -> Result<Vec<Approval>> {
-    expire(home)?;
+    expire(home);
     let is_locked = home.settings().lock.is_some();
     let queue = home.gate.waiting.lock();
     let shown = queue.iter().filter(|operation| !is_locked || operation.tool == confirm::UNLOCK);
@@ -53,7 +53,7 @@ pub fn deny(home: &Home, id: &str, note: Option<&str>) -> Result<()> {
         .with(BY_OWNER, true)
         .with("message", "The owner refused. Do not ask again unless they tell you to.")
         .with("owner_note", note);
-    let refused = end(home, |operation| operation.id == id, Status::Denied, &result)?;
+    let refused = end(home, |operation| operation.id == id, Status::Denied, &result);
     for operation in &refused {
         confirm::refused(home, operation)?;
     }
@@ -69,22 +69,26 @@ pub fn deny(home: &Home, id: &str, note: Option<&str>) -> Result<()> {
 
 /// Withdraws the chosen requests that wait, and stops those that run.
 pub fn cancel(home: &Home, is_chosen: impl Fn(&Operation) -> bool, why: &str) -> Result<()> {
-    withdraw(home, &is_chosen, why)?;
+    let recorded = withdraw(home, &is_chosen, why);
     home.gate.stop(is_chosen);
-    Ok(())
+    recorded
 }
 
+/// It holds at once, even if this fails to record it.
 pub fn withdraw(home: &Home, is_chosen: impl Fn(&Operation) -> bool, why: &str) -> Result<()> {
-    end(home, is_chosen, Status::Cancelled, &Object::new().with("message", why)).map(drop)
+    end(home, is_chosen, Status::Cancelled, &Object::new().with("message", why));
+    record::write_endings(home)
 }
 
-/// Ends the requests whose time is up.
-pub fn expire(home: &Home) -> Result<()> {
+/// Ends the requests whose time is up, or would be far too long because the clock was set back.
+pub fn expire(home: &Home) {
     let now = stamp::now();
-    home.gate.answers.lock().retain(|_, answer| answer.time > now - ANSWER_SECONDS);
+    home.gate.answers.lock().retain(|_, answer| (now - answer.time).abs() < ANSWER_SECONDS);
     let result =
         Object::new().with("message", "The owner did not answer in time, and nothing was done.");
-    end(home, |operation| operation.expires <= now, Status::Expired, &result).map(drop)
+    let is_over =
+        |operation: &Operation| operation.expires <= now || is_ahead(operation.created, now);
+    end(home, is_over, Status::Expired, &result);
 }
 
 pub fn not_waiting() -> Error {
@@ -104,14 +108,14 @@ fn end(
     is_chosen: impl Fn(&Operation) -> bool,
     status: Status,
     result: &Object,
-) -> Result<Vec<Operation>> {
+) -> Vec<Operation> {
     let mut queue = home.gate.waiting.lock();
     let ended: Vec<Operation> = queue.extract_if(.., |operation| is_chosen(operation)).collect();
     if !ended.is_empty() {
         announce(home);
     }
-    ended.iter().try_for_each(|operation| {
-        record::abandon(home, operation.clone(), status, result.clone())
-    })?;
-    Ok(ended)
+    for operation in &ended {
+        record::abandon(home, operation.clone(), status, result.clone());
+    }
+    ended
 }

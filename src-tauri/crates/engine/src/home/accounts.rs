@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use model::{Address, Code, Error, Result};
+use platform::secrets;
 use store::Salt;
 use store::mirror::Mirror;
 use tokio::sync::MutexGuard;
@@ -12,16 +13,24 @@ use super::{Home, layout, locked};
 use crate::account::{Account, Learned};
 
 impl Home {
-    /// The account with exactly this name, opened if it is not yet.
+    /// The account with exactly this name, opened if it is not yet. A damaged mirror starts anew.
     pub async fn account(&self, name: &str) -> Result<Arc<Account>> {
+        let sound = || self.open_account(name).filter(|account| account.mirror.check().is_ok());
         self.check_unlocked()?;
-        if let Some(account) = self.open_account(name) {
+        if let Some(account) = sound() {
             return Ok(account);
         }
         let _turnover = self.turnover.lock().await;
         self.check_unlocked()?;
-        if let Some(account) = self.open_account(name) {
+        if let Some(account) = sound() {
             return Ok(account);
+        }
+        let damaged = self.accounts.lock().remove(name);
+        if let Some(account) = damaged {
+            tracing::warn!("a damaged mirror is built again");
+            account.close().await;
+            drop(account);
+            block_in_place(|| Mirror::erase(&layout::mirror(&self.options.home, name)))?;
         }
         let account = self.start_account(name)?;
         self.accounts.lock().insert(name.to_owned(), Arc::clone(&account));
@@ -47,8 +56,14 @@ impl Home {
         }
         let config = self.settings().account(Some(name), |known| known == name)?.clone();
         let account = block_in_place(|| {
-            let (key, path) =
-                (layout::read_key(&self.key)?, layout::mirror(&self.options.home, name));
+            let key = layout::stored_key(&self.key, secrets::read_promptly)?;
+            // Under another key the mirror would pass for damaged, and every id would change.
+            if key.fingerprint() != self.key_fingerprint {
+                let message =
+                    "The data's key has changed since Drawbridge started; put the old one back.";
+                return Err(Error::new(Code::SecretUnavailable, message));
+            }
+            let path = layout::mirror(&self.options.home, name);
             let mirror_key = key.derive(&format!("mirror {name}"));
             let mirror = Mirror::open(&path, mirror_key, Salt::new(&key, name), config.storage)?;
             Account::start(config, mirror, Arc::clone(&self.journal), &self.options, &self.events)
@@ -73,6 +88,15 @@ impl Home {
     pub async fn open_accounts(&self) {
         for config in &self.settings().accounts {
             drop(self.account(&config.name).await);
+        }
+    }
+
+    /// Opens anew the accounts whose mirrors have proved damaged, without waiting for a call.
+    pub(super) async fn mend_mirrors(&self) {
+        let accounts = self.accounts.lock().clone();
+        let damaged = accounts.into_iter().filter(|(_, account)| account.mirror.check().is_err());
+        for name in damaged.map(|(name, _)| name) {
+            drop(self.account(&name).await);
         }
     }
 

@@ -14,11 +14,15 @@ use parking_lot::Mutex;
 use serde::Deserialize;
 use store::journal::{Cutoffs, Journal, Writer};
 
+use super::layout;
 use crate::object::{Object, json};
 
 const COPY: &str = "audit.jsonl";
 const COPY_BYTES: usize = 50_000_000;
 const COPIES_KEPT: usize = 10;
+const COPY_FORMAT: u32 = 1;
+/// While nothing can be written every call is refused, and only this many refusals wait for their row.
+const MOST_REFUSALS: usize = 1000;
 
 /// The audit. A read's row waits for the next flush; a change's is on disk before the change is made.
 pub struct Audit {
@@ -112,7 +116,7 @@ impl Audit {
             serde_json::from_str::<Age>(line).is_ok_and(|Age { time, change }| {
                 let cutoff = if change { cutoffs.changes } else { cutoffs.reads };
                 time.parse::<jiff::Timestamp>().is_ok_and(|time| time.as_second() > cutoff)
-            })
+            }) || layout::is_newer(line.as_bytes(), COPY_FORMAT)
         };
         let mut copy = self.copy.lock();
         // Its file is about to be replaced.
@@ -131,6 +135,7 @@ impl Audit {
 
     /// Fails while rows cannot be written.
     pub fn check(&self) -> Result<()> {
+        self.journal.check()?;
         self.fault.lock().clone().map_or(Ok(()), Err)
     }
 }
@@ -158,8 +163,11 @@ impl Row<'_> {
 
 impl Drop for Row<'_> {
     fn drop(&mut self) {
-        if let Some(audit) = self.audit {
-            audit.queue.lock().push((self.snapshot(), self.is_change));
+        let Some(audit) = self.audit else { return };
+        let is_refusal = self.activity.status == Status::Failed && audit.check().is_err();
+        let mut queue = audit.queue.lock();
+        if !is_refusal || queue.len() < MOST_REFUSALS {
+            queue.push((self.snapshot(), self.is_change));
         }
     }
 }
@@ -175,6 +183,7 @@ struct Age<'a> {
 /// The copy is not encrypted, so it names no account, address or mailbox.
 fn redacted(activity: &Activity, is_change: bool) -> String {
     Object::new()
+        .with("format", COPY_FORMAT)
         .with("id", activity.id)
         .with("time", crate::stamp::date(activity.time))
         .with("client", &*activity.caller.client)

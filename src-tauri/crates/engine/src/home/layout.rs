@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use model::{Code, Error, Result, SecretRef};
+use model::{Code, Error, Result, Secret, SecretRef};
 use serde::{Deserialize, Serialize};
 use store::Key;
 use store::journal::Journal;
@@ -11,6 +11,21 @@ use store::journal::Journal;
 use crate::stamp;
 
 const FORMAT: u32 = 1;
+
+/// How a secret is read: with or without patience for a prompt.
+pub type Reader = fn(&SecretRef) -> Result<Secret>;
+
+/// The one field that a record of JSON has in every format. One that lacks it has the first.
+#[derive(Deserialize)]
+struct Format {
+    #[serde(default)]
+    format: u32,
+}
+
+/// Whether this is JSON in a format after `known`.
+pub fn is_newer(json: &[u8], known: u32) -> bool {
+    serde_json::from_slice(json).is_ok_and(|Format { format }| format > known)
+}
 
 /// `key.json`: where the key is, and never the key. Writing it is the last step of setting up.
 #[derive(Serialize, Deserialize)]
@@ -35,11 +50,7 @@ pub fn mirror(home: &Path, account: &str) -> PathBuf {
 /// Where the folder's key is kept.
 pub fn key_reference(home: &Path) -> Result<SecretRef> {
     let path = home.join("key.json");
-    let damaged = || {
-        let path = path.display();
-        let advice = "restore it, or move the folder aside and run `drawbridge init`";
-        Error::new(Code::Storage, format!("{path} cannot be read; {advice}."))
-    };
+    let damaged = || lost(&path, "cannot be read");
     let bytes = match std::fs::read(&path) {
         Err(error) if error.kind() == ErrorKind::NotFound && !journal(home).exists() => {
             let message = "Drawbridge is not set up yet; open the app, or run `drawbridge init`.";
@@ -47,12 +58,17 @@ pub fn key_reference(home: &Path) -> Result<SecretRef> {
         }
         read => read.map_err(|_| damaged())?,
     };
-    let pointer: Pointer = serde_json::from_slice(&bytes).map_err(|_| damaged())?;
-    if pointer.format > FORMAT {
-        let message = "A newer Drawbridge wrote this data folder; update Drawbridge.";
-        return Err(Error::new(Code::Storage, message));
+    if is_newer(&bytes, FORMAT) {
+        return Err(store::newer());
     }
-    Ok(pointer.key)
+    serde_json::from_slice(&bytes).map(|Pointer { key, .. }| key).map_err(|_| damaged())
+}
+
+/// The failure of a folder that lacks what only a backup has.
+pub fn lost(path: &Path, why: &str) -> Error {
+    let advice = "quit Drawbridge, then put back a backup of the whole data folder, or move the folder aside \
+                  and run `drawbridge init`";
+    Error::new(Code::Storage, format!("{} {why}; {advice}.", path.display()))
 }
 
 pub fn write_key_reference(home: &Path, key: SecretRef) -> Result<()> {
@@ -65,6 +81,22 @@ pub fn read_key(reference: &SecretRef) -> Result<Key> {
     Key::parse(&platform::secrets::read(reference)?)
 }
 
-pub fn open_journal(home: &Path, key: &SecretRef) -> Result<Journal> {
-    Journal::open(&journal(home), &read_key(key)?.derive("journal"))
+pub fn open_journal(home: &Path, key: &Key) -> Result<Journal> {
+    Journal::open(&journal(home), &key.derive("journal"))
+}
+
+/// The key of a folder that is set up.
+pub fn stored_key(reference: &SecretRef, read: Reader) -> Result<Key> {
+    read(reference).and_then(|text| Key::parse(&text)).map_err(|error| {
+        let advice = "If the data's key is lost for good, first quit Drawbridge and move the data folder \
+                      aside, then run `drawbridge init`.";
+        Error::new(error.code, format!("{error} {advice}"))
+    })
+}
+
+/// Fails where opening would make a new journal, and erase the old one's log.
+pub fn check_journal_exists(home: &Path) -> Result<()> {
+    let path = journal(home);
+    let exists = path.metadata().is_ok_and(|file| file.len() > 0);
+    if exists { Ok(()) } else { Err(lost(&path, "is missing or empty")) }
 }

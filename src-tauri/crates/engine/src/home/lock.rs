@@ -22,14 +22,14 @@ pub fn locked() -> Error {
 impl Home {
     /// Refuses agents at once, and returns when the mirrors are closed.
     pub async fn lock(&self, lock: Lock) -> Result<()> {
-        block_in_place(|| self.set_lock(lock))?;
+        let saved = block_in_place(|| self.set_lock(lock));
         self.gate.stop(|operation| !gate::is_job(operation));
         self.gate.forget_answers();
         automation::let_jobs_finish(self).await;
         // The owner may have unlocked meanwhile.
         self.close_accounts(|_| self.check_unlocked().is_err()).await;
         platform::release_memory();
-        Ok(())
+        saved
     }
 
     /// Lifts any lock. The caller has the proof that this needs.
@@ -50,12 +50,12 @@ impl Home {
     }
 
     pub(super) fn set_lock(&self, lock: Lock) -> Result<()> {
-        self.configure(|settings| {
+        let saved = self.restrict(|settings| {
             settings.lock = settings.lock.max(Some(lock));
             settings.grants.clear();
-        })?;
+        });
         self.announce(Event::Approvals);
-        Ok(())
+        saved
     }
 
     pub(super) fn follow_session(self: &Arc<Self>) {

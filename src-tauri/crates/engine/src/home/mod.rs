@@ -2,6 +2,7 @@
 
 mod accounts;
 mod audit;
+mod clock;
 pub mod layout;
 mod lock;
 mod programs;
@@ -11,7 +12,7 @@ mod upkeep;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::sync::atomic::AtomicI64;
+use std::sync::atomic::{AtomicBool, AtomicI64};
 
 use model::{Result, SecretRef};
 use parking_lot::Mutex;
@@ -22,6 +23,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 pub use self::audit::{Audit, Row};
+pub use self::clock::is_ahead;
 pub use self::lock::locked;
 pub use self::programs::installed_programs;
 pub use self::rules::{InForce, new_grant, parse_policy};
@@ -45,7 +47,11 @@ pub struct Home {
     /// Held while a proof is checked, with the number of wrong passphrases in a row.
     pub wrong_proofs: tokio::sync::Mutex<u32>,
     key: SecretRef,
+    /// Of the key that opened the journal.
+    key_fingerprint: [u8; 32],
     settings: Mutex<Arc<Settings>>,
+    /// Whether the settings hold a restriction that the journal lacks.
+    is_unsaved: AtomicBool,
     in_force: Mutex<Option<Arc<InForce>>>,
     /// The accounts that are open; none while locked.
     accounts: Mutex<BTreeMap<String, Arc<Account>>>,
@@ -59,10 +65,17 @@ pub struct Home {
 
 impl Home {
     /// Opens the journal, settles what a crash left open, and starts the background work. It blocks.
-    pub fn open(options: &Options, events: &broadcast::Sender<Event>) -> Result<Arc<Self>> {
+    pub fn open(
+        options: &Options,
+        events: &broadcast::Sender<Event>,
+        read: layout::Reader,
+    ) -> Result<Arc<Self>> {
         let key = layout::key_reference(&options.home)?;
-        let journal = Arc::new(layout::open_journal(&options.home, &key)?);
-        let settings = Settings::load(&journal)?;
+        layout::check_journal_exists(&options.home)?;
+        let secret = layout::stored_key(&key, read)?;
+        let journal = Arc::new(layout::open_journal(&options.home, &secret)?);
+        let settings = Settings::load(&journal)?
+            .ok_or_else(|| layout::lost(&layout::journal(&options.home), "is empty"))?;
         let home = Arc::new(Self {
             options: options.clone(),
             audit: Audit::new(&options.home, Arc::clone(&journal)),
@@ -73,6 +86,8 @@ impl Home {
             last_active: stamp::now().into(),
             wrong_proofs: tokio::sync::Mutex::new(0),
             key,
+            key_fingerprint: secret.fingerprint(),
+            is_unsaved: AtomicBool::new(false),
             settings: Mutex::new(Arc::new(settings)),
             in_force: Mutex::default(),
             accounts: Mutex::default(),
@@ -101,7 +116,16 @@ impl Home {
         self.jobs.close();
         self.jobs.wait().await;
         self.close_accounts(|_| true).await;
-        block_in_place(|| self.audit.flush());
+        block_in_place(|| self.flush());
+    }
+
+    /// Writes what waits for the journal. What it cannot take waits on.
+    fn flush(&self) {
+        self.audit.flush();
+        if let Err(error) = self.save_restrictions().and_then(|()| crate::gate::write_endings(self))
+        {
+            tracing::error!(%error, "the journal is behind");
+        }
     }
 
     /// What `work` gives, unless a shutdown begins first.

@@ -13,7 +13,7 @@ use crate::{Event, tools};
 
 /// More than the policy crate accepts, so that it is the one to say so.
 const MOST_BYTES: u64 = 4 << 20;
-const LONGEST_GRANT_MINUTES: u32 = 24 * 60;
+pub const LONGEST_GRANT_MINUTES: u32 = 24 * 60;
 
 /// What the file and the settings amount to.
 pub struct InForce {
@@ -110,7 +110,8 @@ impl Home {
             let written = parse_policy(text)?;
             let widenings = policy::widenings(&accepted, &written);
             if widenings.is_empty() && *text != source.policy {
-                self.configure(|settings| settings.policy.clone_from(text))?;
+                // Upkeep saves it if this cannot.
+                drop(self.restrict(|settings| settings.policy.clone_from(text)));
             }
             Ok((written, widenings))
         };

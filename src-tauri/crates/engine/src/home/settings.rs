@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use model::owner::{Evidence, Grant};
 use model::{Account, Code, Error, Fingerprint, Result, ToolSet};
@@ -72,11 +73,8 @@ pub enum Lock {
 }
 
 impl Settings {
-    pub fn load(journal: &Journal) -> Result<Self> {
-        journal.setting(RECORD)?.ok_or_else(|| {
-            let message = "The journal is missing or empty; restore the data folder, or move it aside and run `drawbridge init`.";
-            Error::new(Code::Storage, message)
-        })
+    pub fn load(journal: &Journal) -> Result<Option<Self>> {
+        journal.setting(RECORD)
     }
 
     pub fn save(&self, journal: &Journal) -> Result<()> {
@@ -129,5 +127,33 @@ impl Home {
         self.announce(Event::Tools);
         self.announce(Event::Overview);
         Ok(value)
+    }
+
+    /// Changes the settings so that agents may do less. That holds at once, even if this fails to save it.
+    pub fn restrict(&self, change: impl FnOnce(&mut Settings)) -> Result<()> {
+        {
+            let mut current = self.settings.lock();
+            let mut settings = Settings::clone(&current);
+            change(&mut settings);
+            *current = Arc::new(settings);
+            self.is_unsaved.store(true, Ordering::Relaxed);
+        }
+        self.announce(Event::Tools);
+        self.announce(Event::Overview);
+        self.save_restrictions().map_err(|error| {
+            Error::new(
+                error.code,
+                format!("That holds while Drawbridge runs, but is not saved yet. {error}"),
+            )
+        })
+    }
+
+    pub(super) fn save_restrictions(&self) -> Result<()> {
+        let current = self.settings.lock();
+        if self.is_unsaved.load(Ordering::Relaxed) {
+            current.save(&self.journal)?;
+            self.is_unsaved.store(false, Ordering::Relaxed);
+        }
+        Ok(())
     }
 }

@@ -5,47 +5,63 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use model::Result;
+use model::owner::Grant;
 use store::journal::Cutoffs;
 use tokio::task::block_in_place;
 
+use super::clock::{self, DAY, is_ahead};
+use super::rules::LONGEST_GRANT_MINUTES;
 use super::{Home, Lock};
 use crate::{gate, stamp};
 
 const TICK: Duration = Duration::from_secs(1);
-const DAY: i64 = 86_400;
 
 pub async fn run(home: Arc<Home>) {
     home.open_accounts().await;
     // This hashes the programs, which the first call would otherwise wait for. A short command's end need not.
     let hasher = Arc::clone(&home);
     drop(std::thread::Builder::new().spawn(move || hasher.untrusted_programs(None)));
-    // The wall clock, since a computer that sleeps at night never counts a day otherwise.
-    let mut purged = 0;
+    let mut times = Times { ticked: stamp::now(), purged: 0 };
     loop {
         tokio::time::sleep(TICK).await;
-        if let Err(error) = tick(&home, &mut purged).await {
+        if let Err(error) = tick(&home, &mut times).await {
             tracing::error!(%error, "upkeep failed");
         }
     }
 }
 
-async fn tick(home: &Home, purged: &mut i64) -> Result<()> {
+/// By the wall clock, since a computer that sleeps at night never counts a day otherwise.
+struct Times {
+    ticked: i64,
+    purged: i64,
+}
+
+async fn tick(home: &Home, times: &mut Times) -> Result<()> {
     let (now, in_force) = (stamp::now(), home.in_force());
+    let was_set_back = is_ahead(std::mem::replace(&mut times.ticked, now), now);
     let idle_limit = i64::from(in_force.settings.lock_after_idle_minutes) * 60;
-    let is_idle = idle_limit > 0 && now - home.last_active.load(Ordering::Relaxed) >= idle_limit;
-    if is_idle && home.settings().lock.is_none() {
+    let idle = (now - home.last_active.load(Ordering::Relaxed)).abs();
+    if idle_limit > 0 && idle >= idle_limit && home.settings().lock.is_none() {
         home.lock(Lock::Firm).await?;
     }
+    // Setting the clock back must not lengthen a grant, also while no host ran.
+    let is_over = |grant: &Grant| {
+        let latest_start = grant.until - 60 * i64::from(LONGEST_GRANT_MINUTES);
+        was_set_back || grant.until <= now || is_ahead(latest_start, now)
+    };
+    if home.settings().grants.iter().any(is_over) {
+        block_in_place(|| {
+            home.restrict(|settings| settings.grants.retain(|grant| !is_over(grant)))
+        })?;
+    }
+    home.mend_mirrors().await;
     block_in_place(|| {
-        home.audit.flush();
-        gate::expire(home)?;
+        home.flush();
+        gate::expire(home);
         gate::ask_about_policy(home, &in_force)?;
-        if home.settings().grants.iter().any(|grant| grant.until <= now) {
-            home.configure(|settings| settings.grants.retain(|grant| grant.until > now))?;
-        }
-        if (now - *purged).abs() >= DAY {
-            *purged = now;
-            home.purge(None)?;
+        if (now - times.purged).abs() >= DAY {
+            times.purged = now;
+            home.purge_at(clock::retention_time(&home.journal, now)?, None)?;
         }
         Ok(())
     })
@@ -54,8 +70,12 @@ async fn tick(home: &Home, purged: &mut i64) -> Result<()> {
 impl Home {
     /// Erases the records that are past their retention, or older than `age` seconds. It blocks.
     pub fn purge(&self, age: Option<i64>) -> Result<usize> {
+        self.purge_at(stamp::now(), age)
+    }
+
+    fn purge_at(&self, now: i64, age: Option<i64>) -> Result<usize> {
         self.audit.flush();
-        let (now, keep) = (stamp::now(), self.in_force().settings);
+        let keep = self.in_force().settings;
         let cutoff =
             |days: u32| now.saturating_sub(age.unwrap_or(i64::MAX).min(i64::from(days) * DAY));
         let cutoffs = Cutoffs {
@@ -76,7 +96,7 @@ impl Home {
 
 #[cfg(test)]
 mod tests {
-    use model::owner::{Activity, Grant, Place};
+    use model::owner::{Activity, Place};
     use model::{Action, Caller, SecretRef, Status};
     use platform::home::write_private;
     use platform::session::Signal;
@@ -91,11 +111,12 @@ mod tests {
         let policy = "preset = 'reader'\n[settings]\nlock_after_idle_minutes = 5".to_owned();
         write_private(&path.join("key"), "5a".repeat(32).as_bytes()).unwrap();
         write_private(&layout::policy(path), policy.as_bytes()).unwrap();
-        let journal = layout::open_journal(path, &key).unwrap();
+        let journal = layout::open_journal(path, &layout::read_key(&key).unwrap()).unwrap();
         Settings { policy, ..Settings::default() }.save(&journal).unwrap();
         layout::write_key_reference(path, key).unwrap();
         let options = Options { home: path.into(), extractor: path.join("none"), demo: None };
-        Home::open(&options, &tokio::sync::broadcast::channel(1).0).unwrap()
+        Home::open(&options, &tokio::sync::broadcast::channel(1).0, platform::secrets::read)
+            .unwrap()
     }
 
     #[tokio::test(flavor = "multi_thread")]
@@ -105,7 +126,7 @@ mod tests {
         let after = async |idle: i64, signal| {
             home.last_active.fetch_sub(idle, Ordering::Relaxed);
             home.heed(signal).await.unwrap();
-            tick(&home, &mut stamp::now()).await.unwrap();
+            tick(&home, &mut Times { ticked: 0, purged: stamp::now() }).await.unwrap();
             home.settings().lock
         };
         assert!(after(200, Signal::ScreenLocked).await == Some(Lock::Screen));
@@ -132,7 +153,7 @@ mod tests {
             let row = Activity { time: now - days * DAY, ..row };
             home.journal.write(|writer| writer.record(&row, is_change)).unwrap();
         }
-        tick(&home, &mut (now - DAY)).await.unwrap();
+        tick(&home, &mut Times { ticked: now, purged: now - DAY }).await.unwrap();
         assert!(home.settings().grants.is_empty());
         assert_eq!(home.journal.verify_activity().unwrap(), 2);
     }

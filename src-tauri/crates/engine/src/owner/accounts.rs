@@ -2,6 +2,7 @@
 
 use model::owner::Ports;
 use model::{Account, Depth, Result, Secret};
+use store::journal::Operation;
 use store::mirror::Mirror;
 use tokio::task::block_in_place;
 
@@ -115,13 +116,10 @@ pub fn set_paused(home: &Home, name: Option<&str>, paused: bool) -> Result<()> {
         Some(_) => vec![named(home, name)?.name],
         None => home.settings().accounts.iter().map(|account| account.name.clone()).collect(),
     };
-    home.configure(|settings| {
-        settings.paused.retain(|name| !names.contains(name));
-        settings.paused.extend(names.iter().filter(|_| paused).cloned());
-    })?;
-    gate::cancel(
-        home,
-        |operation| paused && names.contains(&operation.account),
-        "The owner has paused the account.",
-    )
+    if !paused {
+        return home.configure(|settings| settings.paused.retain(|name| !names.contains(name)));
+    }
+    let saved = home.restrict(|settings| settings.paused.extend(names.iter().cloned()));
+    let is_paused = |operation: &Operation| names.contains(&operation.account);
+    saved.and(gate::cancel(home, is_paused, "The owner has paused the account."))
 }

@@ -131,7 +131,7 @@ async fn dispatch(home: &Arc<Home>, request: Request, visitor: &mut Visitor<'_>)
         Request::Grant { action, minutes, place } => {
             json(home.grant(new_grant(action, place, minutes)?)?)
         }
-        Request::EndGrant { action, place } => json(home.configure(|settings| {
+        Request::EndGrant { action, place } => json(home.restrict(|settings| {
             settings.grants.retain(|grant| (grant.action, &grant.place) != (action, &place))
         })?),
         Request::SetPaused { account, paused } => {
@@ -194,14 +194,15 @@ fn revoke(home: &Home, name: &str) -> Result<()> {
             "There is no such client; `drawbridge clients list` shows them.",
         ));
     }
-    home.configure(|settings| {
+    let saved = home.restrict(|settings| {
         let client = settings.clients.entry(name.to_owned()).or_default();
         (client.revoked, client.token) = (true, None);
-    })?;
-    automation::forget(home, Some(name), None)?;
-    gate::cancel(
+    });
+    let forgotten = automation::forget(home, Some(name), None);
+    let cancelled = gate::cancel(
         home,
         |operation| operation.caller.client == name,
         "The owner has shut this client out.",
-    )
+    );
+    saved.and(forgotten).and(cancelled)
 }

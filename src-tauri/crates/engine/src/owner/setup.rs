@@ -176,7 +176,7 @@ fn write_folder(
         ..Settings::default()
     };
     platform::home::write_private(&layout::policy(&options.home), settings.policy.as_bytes())?;
-    settings.save(&layout::open_journal(&options.home, key)?)?;
+    settings.save(&layout::open_journal(&options.home, &layout::read_key(key)?)?)?;
     layout::write_key_reference(&options.home, key.clone())
 }
 

@@ -14,22 +14,28 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::Key;
-use crate::database::{self, Stored};
+use crate::database::{self, Damage, Stored};
 
 pub use automation::{Feed, FeedEvent};
 pub use operations::{Operation, Paper, Usage};
 pub use sends::{Attempt, Submission};
 
-/// A released migration never changes; a new format adds one.
+/// A released migration never changes. A new format adds one, also where only a record's JSON changes.
 const MIGRATIONS: &[&str] = &[include_str!("schema.sql")];
+
+const DAMAGED: &str = "The journal is damaged or the key is not its own, so Drawbridge does nothing and \
+    leaves the files as they are; quit it, then put back the key or a backup of the whole data folder, or \
+    move the folder aside and run `drawbridge init`.";
 
 /// The database that stays open while Drawbridge is locked.
 pub struct Journal {
     connection: Mutex<Connection>,
+    damage: Damage,
+    recent: sends::Recent,
 }
 
 /// One transaction of the journal.
-pub struct Writer<'a>(Transaction<'a>);
+pub struct Writer<'a>(Transaction<'a>, &'a sends::Recent);
 
 /// How long each kind of record is kept: what is older than these Unix times is erased.
 pub struct Cutoffs {
@@ -60,16 +66,23 @@ impl Note {
 }
 
 impl Journal {
-    /// Opens or creates it.
+    /// Opens or creates it, and checks all of it for damage.
     pub fn open(path: &Path, key: &Key) -> Result<Self> {
         let open = || -> Stored<Connection> {
-            let connection = database::open(path, key, MIGRATIONS)?;
+            let connection = database::open(path, key, MIGRATIONS, database::check_pages)?;
             connection.execute_batch(
                 "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA cache_size = -500;",
             )?;
             Ok(connection)
         };
-        Ok(Self { connection: Mutex::new(open()?) })
+        let damage = Damage::new(DAMAGED);
+        let connection = Mutex::new(damage.guard(|| stored(open))?);
+        Ok(Self { connection, damage, recent: sends::Recent::default() })
+    }
+
+    /// Fails once damage has been found, as every read and write then does.
+    pub fn check(&self) -> Result<()> {
+        self.damage.check()
     }
 
     /// Runs `write` as one transaction.
@@ -117,15 +130,17 @@ impl Journal {
         write: impl FnOnce(&Writer<'_>) -> Result<T>,
     ) -> Result<T> {
         let mut connection = self.connection.lock();
-        stored(|| Ok(connection.execute_batch(durability)?))?;
-        let writer = Writer(stored(|| Ok(connection.transaction()?))?);
-        let value = write(&writer)?;
-        stored(|| Ok(writer.0.commit()?))?;
-        Ok(value)
+        self.damage.guard(|| {
+            stored(|| Ok(connection.execute_batch(durability)?))?;
+            let writer = Writer(stored(|| Ok(connection.transaction()?))?, &self.recent);
+            let value = write(&writer)?;
+            stored(|| Ok(writer.0.commit()?))?;
+            Ok(value)
+        })
     }
 
     fn read<T>(&self, read: impl FnOnce(&Connection) -> Stored<T>) -> Result<T> {
-        Ok(read(&self.connection.lock())?)
+        self.damage.guard(|| Ok(read(&self.connection.lock())?))
     }
 
     fn json<T: DeserializeOwned>(&self, sql: &str, parameters: impl Params) -> Result<Option<T>> {

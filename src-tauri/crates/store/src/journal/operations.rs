@@ -102,8 +102,8 @@ impl Journal {
 
     /// How many of a client's requests were withdrawn unanswered after `since`.
     pub fn withdrawn(&self, client: &str, since: i64) -> Result<usize> {
-        let clause = "WHERE started IS NULL AND changed > ? AND record ->> 'status' = 'cancelled'
-                      AND record ->> '$.caller.client' = ?";
+        let clause = "WHERE started IS NULL AND changed > ? AND changed <= unixepoch()
+                      AND record ->> 'status' = 'cancelled' AND record ->> '$.caller.client' = ?";
         Ok(self.operations(clause, (since, client))?.len())
     }
 
@@ -112,23 +112,22 @@ impl Journal {
         self.json("SELECT value FROM papers WHERE operation = ? AND kind = ?", (id, paper.name()))
     }
 
-    /// What the account's other operations have used.
+    /// What the account's other operations have used. The hour and the day reach both ways from `now`,
+    /// so that a clock which is set back neither lifts a limit at once nor uses it up for good.
     pub fn usage(&self, account: &str, except: &str, now: i64) -> Result<Usage> {
         let sql =
-            "SELECT total(sends * (started > ?3)), total(sends), total(discarded * (started > ?3))
-                   FROM operations WHERE account = ?1 AND id != ?2 AND started > ?4";
+            "SELECT total(sends * (abs(started - ?3) < 3600)), total(sends),
+                   total(discarded * (abs(started - ?3) < 3600)) FROM operations
+                   WHERE account = ?1 AND id != ?2 AND started > ?3 - 86400 AND started < ?3 + 86400";
         self.read(|connection| {
-            Ok(connection.prepare_cached(sql)?.query_row(
-                (account, except, now - 3600, now - 86_400),
-                |row| {
-                    let count = |column| row.get::<_, f64>(column).map(|total| total as u32);
-                    Ok(Usage {
-                        sends_last_hour: count(0)?,
-                        sends_last_day: count(1)?,
-                        discarded_last_hour: count(2)?,
-                    })
-                },
-            )?)
+            Ok(connection.prepare_cached(sql)?.query_row((account, except, now), |row| {
+                let count = |column| row.get::<_, f64>(column).map(|total| total as u32);
+                Ok(Usage {
+                    sends_last_hour: count(0)?,
+                    sends_last_day: count(1)?,
+                    discarded_last_hour: count(2)?,
+                })
+            })?)
         })
     }
 

@@ -1,10 +1,17 @@
 //! Which mail may have left. This is what keeps a message from being sent twice.
 
+use std::collections::HashMap;
+use std::time::Instant;
+
 use model::Result;
+use parking_lot::Mutex;
 use rusqlite::{Connection, OptionalExtension, Row};
 
 use super::{Journal, Writer};
 use crate::database::Stored;
+
+/// When this process submitted each content lately, by the monotonic clock and by the wall's.
+pub(super) type Recent = Mutex<HashMap<String, (Instant, i64)>>;
 
 /// One message that is about to be handed to SMTP.
 pub struct Submission<'a> {
@@ -50,10 +57,15 @@ impl Journal {
 impl Writer<'_> {
     /// Records a submission before it is made, unless there is one of this content after `since`.
     pub fn submitting(&self, submission: &Submission<'_>, since: i64) -> Result<Option<Attempt>> {
-        if let Some(earlier) = attempt(&self.0, submission.content, since)? {
+        let Submission { content, message_key, recipient_keys, time, operation } = *submission;
+        // A wall clock that jumps forward must not make a mail of a moment ago look old.
+        let mut recent = self.1.lock();
+        recent.retain(|_, (at, _)| at.elapsed().as_secs() < time.abs_diff(since));
+        let since = recent.get(content).map_or(since, |(_, then)| since.min(then - 1));
+        if let Some(earlier) = attempt(&self.0, content, since)? {
             return Ok(Some(earlier));
         }
-        let Submission { content, message_key, recipient_keys, time, operation } = *submission;
+        recent.insert(content.to_owned(), (Instant::now(), time));
         for recipient_key in recipient_keys {
             let row = (content, message_key as i64, *recipient_key as i64, time, operation);
             self.run("INSERT INTO sends VALUES (?, ?, ?, ?, ?, FALSE)", row)?;

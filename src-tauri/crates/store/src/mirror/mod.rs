@@ -20,7 +20,7 @@ use model::{Code, Depth, Error, Result};
 use parking_lot::{Mutex, RwLock, RwLockReadGuard};
 use rusqlite::Connection;
 
-use crate::database::{self, Fault, Stored};
+use crate::database::{self, Damage, Fault, Stored};
 use crate::{Key, Salt};
 
 pub use arrival::{Arrival, Envelope};
@@ -33,7 +33,14 @@ pub use reconcile::Snapshot;
 pub use sight::{Rights, Shown, Sight};
 
 /// A new format adds a migration, which may simply empty the tables: sync fills them again.
+/// Postcard has no names, so any change to a stored type is a new format.
 const MIGRATIONS: &[&str] = &[include_str!("schema.sql")];
+
+/// Each keeps its cache of pages, and a burst of calls opens many.
+const MOST_IDLE_READERS: usize = 4;
+
+const DAMAGED: &str = "Drawbridge's copy of this account's mail is damaged, and is being built again \
+    from Bridge; try again in a moment.";
 
 /// An open mirror.
 pub struct Mirror {
@@ -45,21 +52,29 @@ pub struct Mirror {
     key: Key,
     salt: Salt,
     depth: Depth,
+    damage: Damage,
 }
 
 impl Mirror {
     /// Opens it at `depth`, first erasing whatever a deeper one kept. A damaged one starts anew.
     pub fn open(path: &Path, key: Key, salt: Salt, depth: Depth) -> Result<Self> {
+        let load = || Self::load(path, key.clone(), salt.clone(), depth);
+        match load() {
+            Err(error) if error.message == DAMAGED => Self::erase(path).and_then(|()| load()),
+            loaded => loaded,
+        }
+    }
+
+    fn load(path: &Path, key: Key, salt: Salt, depth: Depth) -> Result<Self> {
         let load = || -> Stored<(Connection, Catalog)> {
-            let writer = database::open(path, &key, MIGRATIONS)?;
+            // It is too large to be checked whole at each start, so damage is also found in use.
+            let writer = database::open(path, &key, MIGRATIONS, |_| Ok(()))?;
             writer.execute_batch("PRAGMA synchronous = NORMAL;")?;
             let catalog = Catalog::load(&writer)?;
             Ok((writer, catalog))
         };
-        let (writer, catalog) = match load() {
-            Err(Fault::Unreadable) => Self::erase(path).and_then(|()| Ok(load()?))?,
-            loaded => loaded?,
-        };
+        let damage = Damage::new(DAMAGED);
+        let (writer, catalog) = damage.guard(|| Ok(load()?))?;
         let (catalog, writer) = (RwLock::new(catalog), Mutex::new(writer));
         let mirror = Self {
             catalog,
@@ -70,9 +85,20 @@ impl Mirror {
             key,
             salt,
             depth,
+            damage,
         };
-        mirror.shed()?;
+        mirror.guard(|| mirror.shed())?;
         Ok(mirror)
+    }
+
+    /// Fails once damage has been found. It then has to be erased and opened anew.
+    pub fn check(&self) -> Result<()> {
+        self.damage.check()
+    }
+
+    /// Runs `work` on it unless it is damaged, and notes any damage that this finds.
+    pub fn guard<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.damage.guard(work)
     }
 
     /// Deletes the files of a mirror that is not open.
@@ -109,7 +135,7 @@ impl Mirror {
     /// Takes the words of erased messages out of the index, where FTS5 only marks them as deleted.
     pub fn scrub(&self) -> Result<()> {
         if self.catalog().state.has_deleted_words {
-            self.edit(|edit| edit.merge_words())?;
+            self.guard(|| self.edit(|edit| edit.merge_words()))?;
         }
         self.rest()
     }
@@ -117,7 +143,7 @@ impl Mirror {
     /// Gives back the memory and the log space that a burst of writes took.
     pub fn rest(&self) -> Result<()> {
         let writer = self.writer.lock();
-        database::forget_old_pages(&writer)?;
+        self.guard(|| Ok(database::forget_old_pages(&writer)?))?;
         Ok(writer.execute_batch("PRAGMA shrink_memory;").map_err(Fault::from)?)
     }
 
@@ -132,11 +158,16 @@ impl Mirror {
 
     /// Reads on a connection of its own, so that neither sync nor another reader holds it up.
     fn read<T>(&self, read: impl FnOnce(&Connection) -> Stored<T>) -> Result<T> {
-        let idle = self.readers.lock().pop();
-        let connection = idle.map_or_else(|| database::connect(&self.path, &self.key), Ok)?;
-        let value = read(&connection)?;
-        self.readers.lock().push(connection);
-        Ok(value)
+        self.guard(|| {
+            let idle = self.readers.lock().pop();
+            let connection = idle.map_or_else(|| database::connect(&self.path, &self.key), Ok)?;
+            let value = read(&connection)?;
+            let mut idle = self.readers.lock();
+            if idle.len() < MOST_IDLE_READERS {
+                idle.push(connection);
+            }
+            Ok(value)
+        })
     }
 }
 
