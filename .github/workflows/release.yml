@@ -1,4 +1,4 @@
-# Makes a draft release from a tag. Try it by docs/platforms.md before publishing it.
+# Makes a draft release from a tag. Try it by docs/releasing.md before publishing it.
 name: Release
 
 on:
