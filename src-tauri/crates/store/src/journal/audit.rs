@@ -1,11 +1,11 @@
 //! The hash-chained record of every call.
 
-use model::owner::{Activity, ActivityFilter};
+use model::owner::Activity;
 use model::{Code, Error, Result};
 use rusqlite::OptionalExtension;
 use sha2::{Digest, Sha256};
 
-use super::{Cutoffs, Journal, Writer, stored, to_json};
+use super::{Cutoffs, Journal, SETTING, Writer, select_json, stored, to_json};
 
 type Hash = [u8; 32];
 
@@ -17,64 +17,16 @@ fn link(chain: &Hash, digest: &Hash) -> Hash {
 }
 
 impl Journal {
-    /// The matching rows, newest first: those with an id below `before` that hold all the `words`.
-    pub fn activity(
-        &self,
-        filter: &ActivityFilter,
-        words: &[String],
-        before: Option<i64>,
-    ) -> Result<Vec<Activity>> {
-        let sql = "SELECT id, row FROM audit WHERE id < ?7 AND row NOT NULL AND time >= coalesce(?1, 0)
-                   AND NOT EXISTS (SELECT * FROM json_each(?8) WHERE instr(lower(row), lower(value)) = 0)
-                   AND (?2 IS NULL OR client = ?2) AND (?3 IS NULL OR row ->> 'account' = ?3)
-                   AND (?4 IS NULL OR row ->> 'tool' = ?4) AND (?5 IS NULL OR status = ?5 ->> '$')
-                   ORDER BY id DESC LIMIT coalesce(?6, 100)";
-        let status = filter.status.as_ref().map(to_json).transpose()?;
-        let ActivityFilter { since, client, account, tool, limit, .. } = filter;
-        let parameters = (
-            since,
-            client,
-            account,
-            tool,
-            status,
-            limit,
-            before.unwrap_or(i64::MAX),
-            to_json(&words)?,
-        );
-        self.read(|connection| {
-            let mut statement = connection.prepare_cached(sql)?;
-            let rows = statement
-                .query_map(parameters, |row| Ok((row.get(0)?, row.get::<_, String>(1)?)))?;
-            rows.map(|row| {
-                let (id, text) = row?;
-                Ok(Activity { id, ..serde_json::from_str(&text)? })
-            })
-            .collect()
-        })
-    }
-
-    /// How many of agents' calls read, changed something, and were refused, from one time up to another.
-    pub fn tally(&self, from: i64, until: i64) -> Result<[u32; 3]> {
-        let sql = "SELECT count(*) FILTER (WHERE NOT is_change AND status = 'done'),
-                          count(*) FILTER (WHERE is_change AND status IN ('done', 'partial', 'delivery_unknown')),
-                          count(*) FILTER (WHERE status = 'denied')
-                   FROM audit WHERE time >= ? AND time < ? AND client != ''";
-        self.read(|connection| {
-            let counts = |row: &rusqlite::Row<'_>| Ok([row.get(0)?, row.get(1)?, row.get(2)?]);
-            Ok(connection.prepare_cached(sql)?.query_row((from, until), counts)?)
-        })
-    }
-
     /// Checks that no row was changed, removed or put in. Returns how many rows there are.
     pub fn verify_activity(&self) -> Result<usize> {
-        let mut chain: Hash = self.setting(ANCHOR)?.unwrap_or_default();
         let broken = |place: String| {
             let message = format!(
                 "The audit has been tampered with {place}; keep a copy of the data folder."
             );
             Error::new(Code::Storage, message)
         };
-        self.read(|connection| {
+        self.browse(|connection| {
+            let mut chain: Hash = select_json(connection, SETTING, [ANCHOR])?.unwrap_or_default();
             let mut statement =
                 connection.prepare("SELECT id, row, digest, chain FROM audit ORDER BY id")?;
             let mut rows = statement.query([])?;
@@ -167,6 +119,15 @@ mod tests {
             })
             .unwrap();
         assert_eq!(journal.verify_activity().unwrap(), 1);
+    }
+
+    #[test]
+    fn a_long_look_holds_up_no_write() {
+        let folder = tempfile::tempdir().unwrap();
+        let journal = journal(&folder);
+        let row = Activity::new(&Caller::default(), "x", Status::Done);
+        journal.browse(|_| Ok(journal.write(|writer| writer.record(&row, true))?)).unwrap();
+        assert_eq!(journal.verify_activity().unwrap(), 11);
     }
 
     #[test]

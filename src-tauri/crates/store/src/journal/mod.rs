@@ -1,5 +1,6 @@
 //! Settings, operations and the audit. A write is on disk before its call returns.
 
+mod activity;
 mod audit;
 mod automation;
 mod operations;
@@ -23,6 +24,8 @@ pub use sends::{Attempt, Submission};
 /// A released migration never changes. A new format adds one, also where only a record's JSON changes.
 const MIGRATIONS: &[&str] = &[include_str!("schema.sql")];
 
+const SETTING: &str = "SELECT value FROM settings WHERE name = ?";
+
 const DAMAGED: &str = "The journal is damaged or the key is not its own, so Drawbridge does nothing and \
     leaves the files as they are; quit it, then put back the key or a backup of the whole data folder, or \
     move the folder aside and run `drawbridge init`.";
@@ -30,6 +33,8 @@ const DAMAGED: &str = "The journal is damaged or the key is not its own, so Draw
 /// The database that stays open while Drawbridge is locked.
 pub struct Journal {
     connection: Mutex<Connection>,
+    /// For looks that may read the whole audit.
+    browser: Mutex<Connection>,
     damage: Damage,
     recent: sends::Recent,
 }
@@ -77,7 +82,12 @@ impl Journal {
         };
         let damage = Damage::new(DAMAGED);
         let connection = Mutex::new(damage.guard(|| stored(open))?);
-        Ok(Self { connection, damage, recent: sends::Recent::default() })
+        let browser = Mutex::new(stored(|| {
+            let browser = database::connect(path, key)?;
+            browser.execute_batch("PRAGMA query_only = ON; PRAGMA cache_size = -100;")?;
+            Ok(browser)
+        })?);
+        Ok(Self { connection, browser, damage, recent: sends::Recent::default() })
     }
 
     /// Fails once damage has been found, as every read and write then does.
@@ -98,7 +108,7 @@ impl Journal {
 
     /// The setting of this name.
     pub fn setting<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
-        self.json("SELECT value FROM settings WHERE name = ?", [name])
+        self.json(SETTING, [name])
     }
 
     /// What is remembered about a message.
@@ -120,6 +130,8 @@ impl Journal {
             writer.run("DELETE FROM notes WHERE time <= ?", [cutoffs.changes])?;
             Ok(automation + operations + writer.purge_audit(cutoffs)?)
         })?;
+        // A look that is under way would keep the log from being emptied.
+        let _no_look = self.browser.lock();
         self.read(database::forget_old_pages)?;
         Ok(erased)
     }
@@ -143,14 +155,14 @@ impl Journal {
         self.damage.guard(|| Ok(read(&self.connection.lock())?))
     }
 
+    /// Reads the journal as it stands at one moment, while writes go on.
+    fn browse<T>(&self, read: impl FnOnce(&Connection) -> Stored<T>) -> Result<T> {
+        let mut browser = self.browser.lock();
+        self.damage.guard(|| stored(|| read(&*browser.transaction()?)))
+    }
+
     fn json<T: DeserializeOwned>(&self, sql: &str, parameters: impl Params) -> Result<Option<T>> {
-        self.read(|connection| {
-            let text = connection
-                .prepare_cached(sql)?
-                .query_row(parameters, |row| row.get::<_, String>(0))
-                .optional()?;
-            Ok(text.map(|text| serde_json::from_str(&text)).transpose()?)
-        })
+        self.read(|connection| select_json(connection, sql, parameters))
     }
 }
 
@@ -172,6 +184,16 @@ impl Writer<'_> {
     fn run(&self, sql: &str, parameters: impl Params) -> Result<usize> {
         stored(|| Ok(self.0.prepare_cached(sql)?.execute(parameters)?))
     }
+}
+
+fn select_json<T: DeserializeOwned>(
+    connection: &Connection,
+    sql: &str,
+    parameters: impl Params,
+) -> Stored<Option<T>> {
+    let mut statement = connection.prepare_cached(sql)?;
+    let text = statement.query_row(parameters, |row| row.get::<_, String>(0)).optional()?;
+    Ok(text.map(|text| serde_json::from_str(&text)).transpose()?)
 }
 
 fn stored<T>(work: impl FnOnce() -> Stored<T>) -> Result<T> {
