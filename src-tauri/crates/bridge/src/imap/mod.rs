@@ -51,8 +51,8 @@ struct Open {
     listed: Vec<u32>,
     /// Whether nothing has been expunged since that listing began.
     listing_holds: bool,
-    news_for_noop: bool,
-    news_for_idle: bool,
+    /// Whether the server has reported a change that `idle` has yet to pass on.
+    has_news: bool,
 }
 
 /// One command line, and how to run it.
@@ -233,8 +233,7 @@ impl Imap {
             _ => {}
         }
         if let Some(open) = self.open.as_mut().filter(|_| is_news(&response)) {
-            open.news_for_noop = true;
-            open.news_for_idle = true;
+            open.has_news = true;
             open.listing_holds &= !matches!(response, Response::Expunge(_));
         }
         Ok(response)

@@ -43,8 +43,6 @@ pub struct Fetched {
     pub flagged: bool,
     /// Whether it has been replied to.
     pub answered: bool,
-    /// Whether it is a draft.
-    pub draft: bool,
     /// When the server received it, in Unix seconds; 0 if the server's date is unreadable.
     pub received: i64,
     /// The whole message's size in bytes.
@@ -154,7 +152,6 @@ fn fetched(items: Vec<AttributeValue<'_>>, part: Part) -> Option<Fetched> {
         seen: has("\\Seen"),
         flagged: has("\\Flagged"),
         answered: has("\\Answered"),
-        draft: has("\\Draft"),
         received,
         size: size?,
         bytes: bytes?,

@@ -14,14 +14,13 @@ const POLL_INTERVAL: Duration = Duration::from_secs(1);
 const IDLE_RENEWAL: Duration = Duration::from_secs(300);
 
 impl Imap {
-    /// Brings the snapshot up to date, and says whether the server has reported anything about
-    /// the open mailbox since it was opened or since the last call.
-    pub async fn noop(&mut self) -> Result<bool> {
+    /// Brings the snapshot up to date. [`idle`](Self::idle) then waits for later changes only.
+    pub async fn noop(&mut self) -> Result<()> {
         self.catch_up().await?;
-        Ok(self.open.as_mut().is_some_and(|open| {
-            open.news_for_idle = false;
-            mem::take(&mut open.news_for_noop)
-        }))
+        if let Some(open) = &mut self.open {
+            open.has_news = false;
+        }
+        Ok(())
     }
 
     /// Waits up to `limit`, and returns true as soon as the open mailbox changes.
@@ -29,7 +28,7 @@ impl Imap {
         let started = Instant::now();
         loop {
             self.catch_up().await?;
-            let changed = mem::take(&mut self.mailbox()?.news_for_idle);
+            let changed = mem::take(&mut self.mailbox()?.has_news);
             let left = limit.saturating_sub(started.elapsed());
             if changed || left.is_zero() {
                 return Ok(changed);
@@ -42,7 +41,7 @@ impl Imap {
         }
     }
 
-    /// A NOOP that keeps its news for `noop` and `idle` to report.
+    /// A NOOP that keeps its news for `idle` to report.
     pub(super) async fn catch_up(&mut self) -> Result<()> {
         self.run(Command::brisk("report changes", "NOOP")).await
     }
@@ -61,9 +60,7 @@ impl Imap {
                 _ => {}
             }
         }
-        while self.unfinished
-            && !self.mailbox()?.news_for_idle
-            && self.wire.stirs_before(deadline).await
+        while self.unfinished && !self.mailbox()?.has_news && self.wire.stirs_before(deadline).await
         {
             self.next(BRISK).await?;
         }

@@ -35,8 +35,6 @@ pub struct Transfer {
     pub uid_validity: Option<u32>,
     /// Each UID in the source with its UID in the target; empty unless the answer can be trusted.
     pub pairs: Vec<(u32, u32)>,
-    /// The UIDs that were left out because they are no longer in the source.
-    pub gone: Vec<u32>,
 }
 
 impl Imap {
@@ -155,9 +153,9 @@ impl Imap {
                 "Mail cannot be put in All Mail, which shows everything; choose a folder.",
             ));
         }
-        let (present, gone) = self.sift(&syntax::ascending(uids)).await?;
+        let present = self.still_here(&syntax::ascending(uids)).await?;
         let line = match syntax::uid_sets(&present).as_slice() {
-            [] => return Ok(Transfer { gone, ..Transfer::default() }),
+            [] => return Ok(Transfer::default()),
             [set] => format!("UID {verb} {set} {}", syntax::mailbox(target)),
             _ => {
                 return Err(Error::new(
@@ -175,20 +173,20 @@ impl Imap {
         };
         let tagged = self.exec(Command::patient(action, &line), note).await?;
         codes.extend(tagged);
-        Ok(Transfer { gone, ..paired(codes, &present) })
+        Ok(paired(codes, &present))
     }
 
-    /// Splits UIDs into those that are here and those that have gone. Its last command is a NOOP
-    /// that changed nothing in that, so the snapshot is as fresh as IMAP can make it.
-    async fn sift(&mut self, uids: &[u32]) -> Result<(Vec<u32>, Vec<u32>)> {
+    /// Those of the UIDs that are in the open mailbox. Its last command is a NOOP that changed
+    /// nothing in that, so the snapshot is as fresh as IMAP can make it.
+    async fn still_here(&mut self, uids: &[u32]) -> Result<Vec<u32>> {
         for look in 0..LOOKS {
             self.catch_up().await?;
             let open = self.mailbox()?;
-            let (present, gone): (Vec<u32>, Vec<u32>) =
-                uids.iter().partition(|uid| open.listed.binary_search(uid).is_ok());
+            let present: Vec<u32> =
+                uids.iter().copied().filter(|uid| open.listed.binary_search(uid).is_ok()).collect();
             // A UID that an earlier listing lacks may have arrived since.
-            if open.listing_holds && (gone.is_empty() || look > 0) {
-                return Ok((present, gone));
+            if open.listing_holds && (present.len() == uids.len() || look > 0) {
+                return Ok(present);
             }
             self.uids(Search::All).await?;
         }
@@ -243,7 +241,7 @@ fn paired(codes: Vec<ResponseCode<'_>>, sent: &[u32]) -> Transfer {
     let trusted =
         sources.len() == targets.len() && sources.iter().all(|uid| sent.binary_search(uid).is_ok());
     let pairs = if trusted { sources.into_iter().zip(targets).collect() } else { Vec::new() };
-    Transfer { uid_validity, pairs, gone: Vec::new() }
+    Transfer { uid_validity, pairs }
 }
 
 fn members(set: Vec<UidSetMember>) -> impl Iterator<Item = u32> {

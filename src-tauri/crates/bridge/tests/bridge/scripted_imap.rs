@@ -20,7 +20,7 @@ async fn other_servers_get_roles_by_attribute_and_then_by_name() {
         S: * LIST () "." Junk
         S: * LIST () "." Labels/x
         S: * LIST (\Noselect) "." Parent
-        S: * LIST () "." "a \"b\" \\ &- &AOQ-&2D3eAA-"
+        S: * LIST () "." "a \"b\" \\ &- &AOTYPd4A-"
         S: * LIST () "." {3}
         S: c\d
         S: $ OK"#,
@@ -65,12 +65,12 @@ async fn fetch_takes_any_order_and_ignores_what_was_not_asked_for() {
     .await;
     let mut got = Vec::new();
     imap.fetch(&[3, 1, 2, 3], Part::Whole, |message| {
-        got.push((message.uid, message.seen && message.draft, message.received, message.bytes))
+        got.push((message.uid, message.seen, message.received, message.bytes))
     })
     .await
     .unwrap();
     assert_eq!(got, [(3, true, 86_400, b"a4 OK {99}\r\n".to_vec()), (1, false, 0, b"hi".to_vec())]);
-    assert_eq!(imap.noop().await, Ok(true));
+    assert_eq!(imap.idle(Duration::ZERO).await, Ok(true));
     script.finish(imap).await;
 }
 
@@ -156,8 +156,7 @@ async fn a_move_follows_a_noop_and_looks_again_only_after_an_expunge() {
     assert_eq!(imap.uids(Search::All).await.unwrap(), [1, 2, 3, 5, 9]);
     let untrusted = Transfer { uid_validity: Some(8), ..Transfer::default() };
     assert_eq!(imap.copy_to(&[9, 3, 2, 1, 2], "A").await, Ok(untrusted));
-    let moved =
-        Transfer { uid_validity: Some(8), pairs: vec![(1, 10), (3, 11), (9, 12)], gone: vec![2] };
+    let moved = Transfer { uid_validity: Some(8), pairs: vec![(1, 10), (3, 11), (9, 12)] };
     assert_eq!(imap.move_to(&[9, 3, 2, 1], "A").await, Ok(moved));
     script.finish(imap).await;
 }

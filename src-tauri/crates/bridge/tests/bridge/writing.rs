@@ -12,12 +12,12 @@ async fn trashing_from_a_stale_connection_destroys_nothing() {
         (bridge.select("INBOX").await, bridge.select("INBOX").await);
     other.move_to(&[2], "Trash").await.unwrap();
     let transfer = stale.move_to(&uids, "Trash").await.unwrap();
-    assert_eq!((transfer.pairs, transfer.gone), (vec![(1, 2), (3, 3)], vec![2]));
+    assert_eq!(transfer.pairs, [(1, 2), (3, 3)]);
     assert_eq!(
         bridge.simulator.commands().last_chunk().unwrap(),
         &["NOOP", r#"UID MOVE 1,3 "Trash""#]
     );
-    assert_eq!(stale.move_to(&uids, "Trash").await.unwrap().gone, uids);
+    assert_eq!(stale.move_to(&uids, "Trash").await.unwrap().pairs, []);
     assert_eq!(bridge.locations(), ["Trash"; 3]);
 }
 
