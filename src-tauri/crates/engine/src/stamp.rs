@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 use model::{Error, Result};
+pub use platform::random;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
@@ -23,11 +24,4 @@ pub fn hash(bytes: impl AsRef<[u8]>) -> String {
 /// The SHA-256 of a value's JSON.
 pub fn digest(value: &impl Serialize) -> Result<String> {
     serde_json::to_vec(value).map(hash).map_err(Error::internal)
-}
-
-/// `BYTES` random bytes, in hex.
-pub fn random<const BYTES: usize>() -> Result<String> {
-    let mut bytes = [0; BYTES];
-    getrandom::fill(&mut bytes).map_err(Error::internal)?;
-    Ok(hex::encode(bytes))
 }

@@ -8,6 +8,7 @@ pub mod home;
 mod os;
 pub mod passphrase;
 pub mod presence;
+mod random;
 pub mod secrets;
 pub mod session;
 pub mod socket;
@@ -15,3 +16,4 @@ pub mod socket;
 #[cfg(target_os = "linux")]
 pub use os::share_heap;
 pub use os::{cap_own_memory, mark_downloaded, release_memory};
+pub use random::random;

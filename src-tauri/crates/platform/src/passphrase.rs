@@ -15,9 +15,7 @@ const RESERVED_KIBIBYTES: usize = 64 * 1024;
 
 /// What to keep in order to recognise the passphrase. Spaces around it do not count.
 pub fn verifier(passphrase: &Secret) -> Result<String> {
-    let mut salt = [0; 16];
-    getrandom::fill(&mut salt).map_err(Error::internal)?;
-    derive(passphrase, &hex::encode(salt))
+    derive(passphrase, &crate::random::<16>()?)
 }
 
 /// Whether this is the passphrase that the verifier was made from.

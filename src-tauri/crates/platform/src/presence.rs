@@ -12,11 +12,10 @@ pub fn available() -> bool {
 /// Raises the system's prompt, and waits for the owner. No answer is remembered.
 ///
 /// `reason` starts with a verb and completes "Drawbridge is trying to …", as in "send a reply to 2
-/// people". polkit shows only fixed texts, so there the verb picks one. `peer_pid` is the process
-/// that asks, in whose session polkit prompts; without it that is this process.
-pub fn prove(reason: &str, peer_pid: Option<u32>) -> Result<()> {
+/// people". polkit shows only fixed texts, so there the verb picks one.
+pub fn prove(reason: &str) -> Result<()> {
     let unavailable = || Err("this system offers none".to_owned());
-    let outcome = if available() { os::prove(reason, peer_pid) } else { unavailable() };
+    let outcome = if available() { os::prove(reason) } else { unavailable() };
     outcome.map_err(|cause| {
         Error::new(
             Code::ProofRequired,

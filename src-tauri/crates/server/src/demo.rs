@@ -91,8 +91,6 @@ fn setup(home: &Path, login: Login, pin: Fingerprint) -> Result<Setup> {
         let path = home.join(name);
         home::write_private(&path, secret.as_bytes()).map(|()| Some(SecretRef::File(path)))
     };
-    let mut key = [0; 32];
-    getrandom::fill(&mut key).map_err(Error::internal)?;
     let endpoint =
         |port| Endpoint { host: login.host.clone(), port, security: Security::StartTls, pin };
     Ok(Setup {
@@ -104,7 +102,7 @@ fn setup(home: &Path, login: Login, pin: Fingerprint) -> Result<Setup> {
         password: Secret::new(login.password),
         storage: Depth::Index,
         preset: Some(Preset::Assistant),
-        key_ref: keep("demo-key", &hex::encode(key))?,
+        key_ref: keep("demo-key", &platform::random::<32>()?)?,
         passphrase: None,
         client: Some("demo".to_owned()),
     })

@@ -137,7 +137,7 @@ pub fn missing(reason: &str) -> Error {
 pub async fn check(proof: Proof, verifier: Option<String>, reason: &str) -> Result<&'static str> {
     let reason = reason.to_owned();
     let check = move || match (proof, verifier) {
-        (Proof::System, _) => platform::presence::prove(&reason, None).map(|()| "system prompt"),
+        (Proof::System, _) => platform::presence::prove(&reason).map(|()| "system prompt"),
         (Proof::Passphrase(given), Some(verifier))
             if platform::passphrase::matches(&verifier, &given) =>
         {

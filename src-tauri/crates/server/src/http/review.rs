@@ -63,9 +63,7 @@ impl Review {
 /// Serves the review page at a loopback address, behind a new token.
 pub async fn serve(connection: Connection, address: SocketAddr) -> Result<Review> {
     let (listener, address) = super::bind(address).await?;
-    let mut token = [0; 32];
-    getrandom::fill(&mut token).map_err(Error::internal)?;
-    let shared = Arc::new(Shared { connection, token: Secret::new(hex::encode(token)) });
+    let shared = Arc::new(Shared { connection, token: Secret::new(platform::random::<32>()?) });
     let router = Router::new()
         .route("/owner", post(owner))
         .route("/chore", post(chore))

@@ -18,14 +18,12 @@ pub fn available() -> bool {
     own_uid() != 0 && Path::new(ACTIONS_FILE).exists()
 }
 
-pub fn prove(reason: &str, peer_pid: Option<u32>) -> Result<(), String> {
+pub fn prove(reason: &str) -> Result<(), String> {
     let first_word = reason.split(' ').next().unwrap_or_default();
     let verb =
         VERBS.into_iter().find(|verb| verb.eq_ignore_ascii_case(first_word)).unwrap_or("manage");
-    let pid = peer_pid.unwrap_or_else(std::process::id);
-    let check = |prompt| {
-        async_io::block_on(is_authorized(verb, pid, prompt)).map_err(|cause| cause.to_string())
-    };
+    let check =
+        |prompt| async_io::block_on(is_authorized(verb, prompt)).map_err(|cause| cause.to_string());
     if check(false)? {
         return Err("a polkit rule allows this without asking".to_owned());
     }
@@ -36,9 +34,10 @@ pub fn prove(reason: &str, peer_pid: Option<u32>) -> Result<(), String> {
     }
 }
 
-async fn is_authorized(verb: &str, pid: u32, prompt: bool) -> zbus::Result<bool> {
-    let started: u64 =
-        stat_field(pid, 22).ok_or_else(|| zbus::Error::Failure("the caller is gone".to_owned()))?;
+async fn is_authorized(verb: &str, prompt: bool) -> zbus::Result<bool> {
+    let pid = std::process::id();
+    let started: u64 = stat_field(pid, 22)
+        .ok_or_else(|| zbus::Error::Failure("/proc cannot be read".to_owned()))?;
     let process = HashMap::from([
         ("pid", Value::from(pid)),
         ("start-time", Value::from(started)),

@@ -14,7 +14,7 @@ pub fn available() -> bool {
     unsafe { LAContext::new().canEvaluatePolicy_error(POLICY).is_ok() }
 }
 
-pub fn prove(reason: &str, _peer_pid: Option<u32>) -> Result<(), String> {
+pub fn prove(reason: &str) -> Result<(), String> {
     let (sender, answer) = mpsc::channel();
     let reply = RcBlock::new(move |proven: Bool, _: *mut NSError| {
         let _ = sender.send(proven.as_bool());

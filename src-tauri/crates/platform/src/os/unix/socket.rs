@@ -2,7 +2,6 @@
 
 use std::fs::{self, Permissions};
 use std::io::{self, Read, Write};
-use std::net::Shutdown;
 use std::os::unix::fs::{FileTypeExt, MetadataExt, PermissionsExt};
 use std::os::unix::net::{SocketAddr, UnixStream};
 use std::path::Path;
@@ -109,11 +108,6 @@ impl BlockingStream {
     /// Another handle to the same connection.
     pub fn try_clone(&self) -> io::Result<Self> {
         self.0.try_clone().map(Self)
-    }
-
-    /// Ends the connection for every handle, which wakes a thread that is reading.
-    pub fn shutdown(&self) -> io::Result<()> {
-        self.0.shutdown(Shutdown::Both)
     }
 }
 

@@ -13,7 +13,7 @@ pub fn available() -> bool {
     availability == Ok(UserConsentVerifierAvailability::Available)
 }
 
-pub fn prove(reason: &str, _peer_pid: Option<u32>) -> Result<(), String> {
+pub fn prove(reason: &str) -> Result<(), String> {
     match ask(&HSTRING::from(format!("Drawbridge is trying to {reason}."))) {
         Ok(UserConsentVerificationResult::Verified) => Ok(()),
         Ok(_) => Err("the prompt was dismissed or failed".to_owned()),

@@ -15,7 +15,6 @@ use tokio::net::windows::named_pipe::{
     ClientOptions, NamedPipeClient, NamedPipeServer, ServerOptions,
 };
 use tokio::runtime::{self, Runtime};
-use tokio::sync::watch;
 use windows::Win32::Foundation::{ERROR_PIPE_BUSY, HANDLE};
 use windows::Win32::Security::SECURITY_ATTRIBUTES;
 use windows::Win32::System::Pipes::{GetNamedPipeClientProcessId, GetNamedPipeServerProcessId};
@@ -119,7 +118,7 @@ pub async fn connect(home: &Path, door: Door) -> io::Result<Stream> {
 pub fn connect_blocking(home: &Path, door: Door) -> io::Result<BlockingStream> {
     let driver = runtime::Builder::new_current_thread().enable_all().build()?;
     let pipe = driver.block_on(open(home, door))?;
-    Ok(BlockingStream(Arc::new(Driven { pipe, closed: watch::Sender::new(false), driver })))
+    Ok(BlockingStream(Arc::new(Driven { pipe, driver })))
 }
 
 pub fn connect_shared_blocking(_path: &Path) -> io::Result<BlockingStream> {
@@ -179,7 +178,6 @@ pub struct BlockingStream(Arc<Driven>);
 #[derive(Debug)]
 struct Driven {
     pipe: NamedPipeClient,
-    closed: watch::Sender<bool>,
     driver: Runtime,
 }
 
@@ -189,27 +187,14 @@ impl BlockingStream {
         Ok(Self(Arc::clone(&self.0)))
     }
 
-    /// Ends the connection for every handle, which wakes a thread that is reading.
-    pub fn shutdown(&self) -> io::Result<()> {
-        self.0.closed.send_replace(true);
-        Ok(())
-    }
-
-    /// Tries until the pipe is ready. After a shutdown no bytes move.
+    /// Tries until the pipe is ready.
     fn transfer(
         &self,
         interest: Interest,
         mut attempt: impl FnMut(&NamedPipeClient) -> io::Result<usize>,
     ) -> io::Result<usize> {
-        let Driven { pipe, closed, driver } = &*self.0;
-        let mut closed = closed.subscribe();
-        driver.block_on(async {
-            tokio::select! {
-                biased;
-                _ = closed.wait_for(|closed| *closed) => Ok(0),
-                moved = pipe.async_io(interest, || attempt(pipe)) => moved,
-            }
-        })
+        let Driven { pipe, driver } = &*self.0;
+        driver.block_on(pipe.async_io(interest, || attempt(pipe)))
     }
 }
 
