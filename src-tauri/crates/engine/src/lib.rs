@@ -21,6 +21,7 @@ mod work;
 pub use automation::Subscription;
 pub use engine::{Engine, Event, Options};
 pub use extractor::extract_text_main;
+pub use home::parse_policy;
 pub use owner::Surface;
 pub use resources::{INSTRUCTIONS, PROMPTS, Prompt, RESOURCES, Resource};
 pub use stamp::now;

@@ -64,6 +64,11 @@ impl Rule {
 }
 
 impl Policy {
+    /// The preset. Without one, everything is denied.
+    pub fn preset(&self) -> Option<Preset> {
+        self.preset
+    }
+
     /// Refuses a rule for a tool that does not exist, which would silently do nothing.
     pub fn check_tools(&self, known: &[&str]) -> Result<()> {
         let unknown = |rule: &&Rule| {

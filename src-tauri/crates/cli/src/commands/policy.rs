@@ -138,9 +138,7 @@ impl Policy {
                 change(options, Request::RemoveRule { place: place.into() }, "Policy changed.")
                     .await
             }
-            Self::Validate { file } => {
-                validate(&file).and_then(|()| options.confirm("The policy is valid."))
-            }
+            Self::Validate { file } => options.confirm(validate(&file)?),
             Self::Reload => Owner::with(options, reload)
                 .await
                 .and_then(|()| options.confirm("Policy reloaded.")),
@@ -162,10 +160,13 @@ fn view(view: &PolicyView) -> String {
     parts.join("\n\n")
 }
 
-fn validate(file: &Path) -> Result<()> {
+/// What there is to say of a file that has no error.
+fn validate(file: &Path) -> Result<&'static str> {
     let text = std::fs::read_to_string(file).map_err(|cause| unreadable(file, &cause))?;
-    let tools: Vec<_> = server::engine::catalogue().iter().map(|tool| tool.name).collect();
-    policy::Policy::parse(&text)?.check_tools(&tools)
+    Ok(match server::engine::parse_policy(&text)?.preset() {
+        Some(_) => "The policy is valid.",
+        None => "The policy names no preset, so it denies everything.",
+    })
 }
 
 /// Tries without proof first, because the refusal lists what the owner is about to allow.

@@ -47,11 +47,21 @@ async fn show_progress(owner: &Owner) -> Infallible {
         if let Ok(Overview { accounts, .. }) = owner.overview().await {
             let messages: usize = accounts.iter().map(|state| state.progress.messages).sum();
             let remaining: usize = accounts.iter().map(|state| state.progress.remaining).sum();
-            overwrite(&format!("{messages} messages, {remaining} fetches to go"));
+            overwrite(&progress(messages, remaining));
         }
     }
 }
 
+/// The share is the one that the app's meter shows.
+fn progress(messages: usize, remaining: usize) -> String {
+    if remaining == 0 {
+        return "Looking at Bridge…".to_owned();
+    }
+    let percent = 100 * messages / (messages + remaining);
+    format!("Syncing: {percent}% (messages: {messages}, to fetch: {remaining})")
+}
+
+/// Replaces the last line. The cursor ends up after the text, where ^C or the next output belongs.
 fn overwrite(line: &str) {
-    let _ = write!(io::stderr(), "{line:<PROGRESS_WIDTH$}\r");
+    let _ = write!(io::stderr(), "\r{line:<PROGRESS_WIDTH$}\r{line}");
 }

@@ -7,7 +7,7 @@ use model::owner::Request;
 use model::{Code, Error, Result};
 use serde_json::{Value, json};
 
-use crate::options::{DEFAULT_CLIENT, Options};
+use crate::options::{DEFAULT_CLIENT, Options, absolute};
 use crate::owner::Owner;
 use crate::terminal::{self, inert};
 
@@ -56,8 +56,6 @@ struct Route {
 impl Export {
     pub async fn run(self, options: &Options) -> Result<()> {
         let Self { path, query, ids, format, reveal, route } = self;
-        let format =
-            format.as_deref().unwrap_or(if ends_in(&path, "mbox") { "mbox" } else { "eml" });
         let arguments = json!({"query": query, "ids": ids, "format": format, "reveal": reveal});
         route.follow(options, "exports_messages", &path, arguments).await
     }
@@ -82,9 +80,7 @@ impl Route {
         path: &Path,
         mut arguments: Value,
     ) -> Result<()> {
-        let path = std::path::absolute(path).map_err(|cause| {
-            Error::invalid(format!("The path is unusable ({cause}); correct it."))
-        })?;
+        let path = absolute(path)?;
         (arguments["path"], arguments["account"]) =
             (json!(path.to_string_lossy()), json!(self.account));
         let follow = async |owner: &Owner| {
@@ -115,7 +111,7 @@ impl Route {
 
 /// Prints the counts, and fails unless all is done.
 fn conclude(options: &Options, result: &Value) -> Result<()> {
-    let text = |value: &Value| inert(value.as_str().unwrap_or_default()).to_string();
+    let text = |value: &Value| inert(value.as_str().unwrap_or_default());
     if result["status"] == "approval_pending" {
         let id = text(&result["operation"]);
         let message = format!("It waits for you; run `drawbridge approvals approve {id}`.");
