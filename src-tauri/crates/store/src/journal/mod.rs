@@ -130,10 +130,15 @@ impl Journal {
             writer.run("DELETE FROM notes WHERE time <= ?", [cutoffs.changes])?;
             Ok(automation + operations + writer.purge_audit(cutoffs)?)
         })?;
+        self.empty_log()?;
+        Ok(erased)
+    }
+
+    /// Moves the latest changes from the log into the file, where damage to them would be noticed.
+    pub fn empty_log(&self) -> Result<()> {
         // A look that is under way would keep the log from being emptied.
         let _no_look = self.browser.lock();
-        self.read(database::forget_old_pages)?;
-        Ok(erased)
+        self.read(database::forget_old_pages)
     }
 
     fn transact<T>(
