@@ -208,6 +208,23 @@ class Case(unittest.TestCase):
         bus.stdout.readline()
         return bus
 
+    def set_clock(self, moment):
+        """Moves the wall clock to this Unix time, for the programs that have started since it was first set."""
+        (new := self.folder / "clock.new").write_text(f"{round(moment - time.time()):+}")
+        self.env |= {
+            "LD_PRELOAD": "/usr/$LIB/faketime/libfaketimeMT.so.1",
+            "FAKETIME_TIMESTAMP_FILE": str(new.replace(self.folder / "clock")),
+            "FAKETIME_NO_CACHE": "1",
+            "FAKETIME_DONT_FAKE_MONOTONIC": "1",
+            "FAKETIME_DISABLE_SHM": "1",
+            "NO_FAKE_STAT": "1",
+        }
+
+    def stored(self):
+        """The bytes of the data folder's files, without its logs and SQLite's scratch files."""
+        files = [path for path in self.home.iterdir() if path.is_file() and not path.name.endswith("-shm")]
+        return {path.name: data for path in files if (data := path.read_bytes())}
+
     def doctor(self):
         return {check["id"]: check for check in json.loads(self.attempt("doctor", "--json").stdout)}
 

@@ -84,9 +84,11 @@ pub const PYTHON: &[Need] = &[Need {
 pub const SERVERS: &[Need] = on_linux(&[
     programs("Dovecot's IMAP server", "dovecot-imapd", "dovecot"),
     programs("GNOME Keyring", "gnome-keyring", "gnome-keyring-daemon"),
+    programs("libfaketime", "faketime", "faketime"),
+    programs("secret-tool and D-Bus", "libsecret-tools dbus", "secret-tool dbus-daemon dbus-send"),
     programs("the openssl program", "openssl", "openssl"),
     programs("polkit", "polkitd", "pkttyagent"),
-    programs("util-linux", "util-linux", "setsid setpriv unshare"),
+    programs("util-linux", "util-linux mount", "setsid setpriv unshare mount"),
 ]);
 
 /// A desktop without a screen, for the tests of the app.

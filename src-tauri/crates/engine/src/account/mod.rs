@@ -113,6 +113,9 @@ impl Account {
         }
         block_in_place(|| *self.is_open.lock() = false);
         self.readers.lock().clear();
+        if let Err(error) = block_in_place(|| self.mirror.discard_if_damaged()) {
+            tracing::error!(%error, "a damaged mirror stays");
+        }
     }
 
     /// Changes the mirror.

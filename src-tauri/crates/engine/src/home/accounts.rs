@@ -29,8 +29,6 @@ impl Home {
         if let Some(account) = damaged {
             tracing::warn!("a damaged mirror is built again");
             account.close().await;
-            drop(account);
-            block_in_place(|| Mirror::erase(&layout::mirror(&self.options.home, name)))?;
         }
         let account = self.start_account(name)?;
         self.accounts.lock().insert(name.to_owned(), Arc::clone(&account));

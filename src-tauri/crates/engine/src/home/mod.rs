@@ -116,7 +116,11 @@ impl Home {
         self.jobs.close();
         self.jobs.wait().await;
         self.close_accounts(|_| true).await;
-        block_in_place(|| self.flush());
+        block_in_place(|| {
+            self.flush();
+            // If this fails the log stays, as after a crash.
+            drop(self.journal.empty_log());
+        });
     }
 
     /// Writes what waits for the journal. What it cannot take waits on.

@@ -91,9 +91,20 @@ impl Mirror {
         Ok(mirror)
     }
 
-    /// Fails once damage has been found. It then has to be erased and opened anew.
+    /// Fails once damage has been found. It then has to be discarded and opened anew.
     pub fn check(&self) -> Result<()> {
         self.damage.check()
+    }
+
+    /// Deletes its files if it is damaged, so that the next one starts anew.
+    pub fn discard_if_damaged(&self) -> Result<()> {
+        if self.check().is_ok() {
+            return Ok(());
+        }
+        // Windows deletes no file that is open.
+        *self.writer.lock() = Connection::open_in_memory().map_err(Fault::from)?;
+        self.readers.lock().clear();
+        Self::erase(&self.path)
     }
 
     /// Runs `work` on it unless it is damaged, and notes any damage that this finds.
