@@ -202,8 +202,9 @@ fn check_tool(
         (
             "tool sets",
             format!(
-                "{name} is in the {} tools, which are off for you; ask the owner to turn them on.",
-                json(set)
+                "{name} is in the {} tools, which are off for you; ask the owner to turn them on in the app, or with `drawbridge clients add {} --tools SETS`, naming all the sets that you are to have.",
+                json(set),
+                caller.client
             ),
         )
     } else if !may_ever(policy, &caller.client, entry) {

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use jiff::tz::TimeZone;
 use model::owner::Evidence;
 use model::{Code, Error, Result, ToolOutput};
 use schemars::JsonSchema;
@@ -14,7 +15,7 @@ use crate::view::View;
 
 const LONGEST_SYNC_WAIT: Duration = Duration::from_secs(30);
 
-/// List the accounts and their own addresses.
+/// List the accounts, their own addresses, and the owner's time zone.
 #[derive(Deserialize, JsonSchema)]
 pub struct List {}
 
@@ -54,7 +55,8 @@ impl Manage for List {
                     .with("cannot_send", config.smtp.is_none()),
             );
         }
-        Ok(Object::new().with_list("accounts", accounts).into())
+        let zone = TimeZone::system();
+        Ok(Object::new().with_list("accounts", accounts).with("time_zone", zone.iana_name()).into())
     }
 }
 

@@ -1,5 +1,6 @@
 //! Every tool, declared once.
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use futures_util::future::BoxFuture;
@@ -108,11 +109,28 @@ pub fn catalogue() -> &'static [Tool] {
 
 pub fn entry(name: &str) -> Result<&'static Entry> {
     ENTRIES.iter().find(|entry| entry.tool.name == name).ok_or_else(|| {
-        Error::new(
-            Code::UnknownTool,
-            format!("There is no tool {:?}; list the tools again.", clipped(name, 60)),
-        )
+        let name = clipped(name, 60);
+        let advice = match nearest(&name)[..] {
+            [] => "list the tools again".to_owned(),
+            ref names => format!("the nearest: {}", names.join(", ")),
+        };
+        Error::new(Code::UnknownTool, format!("There is no tool {name:?}; {advice}."))
     })
+}
+
+/// The first few of the tools that share the most words with a guessed name.
+fn nearest(guess: &str) -> Vec<&'static str> {
+    let words = |name: &str| -> HashSet<String> {
+        let words = name.split(|letter: char| !letter.is_alphanumeric());
+        words
+            .map(|word| word.to_lowercase().trim_end_matches('s').replace("email", "mail"))
+            .collect()
+    };
+    let guessed = words(guess);
+    let shared = |name: &str| words(name).intersection(&guessed).count();
+    let names = ENTRIES.iter().map(|entry| entry.tool.name);
+    let most = names.clone().map(shared).max().filter(|most| *most > 0);
+    names.filter(|name| Some(shared(name)) == most).take(6).collect()
 }
 
 const READING: Hints =

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use mail::compose::{self, MAX_FILES_BYTES, Purpose};
 use model::plan::{Draft, Outgoing};
-use model::{Address, Code, Error, File, Format, Letter, MessageId, Result};
+use model::{Address, Code, Error, File, Format, Head, Letter, MessageId, Result};
 use policy::Folders;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -17,6 +17,7 @@ use crate::view::View;
 use crate::{outgoing, work};
 
 const MOST_FILES: usize = 100;
+const ADD_ADDRESS: &str = "drawbridge accounts addresses --add ADDRESS";
 
 /// Who gets a mail.
 #[derive(Default, Deserialize, JsonSchema)]
@@ -51,6 +52,8 @@ pub struct Composition {
     pub draft: Option<Draft>,
     pub parent: Option<MessageId>,
     pub answers: Option<(Address, Vec<Address>)>,
+    /// Nobody chose the sender, and it may give away who is behind an alias.
+    pub unmasks_alias: bool,
 }
 
 impl Composition {
@@ -69,6 +72,7 @@ impl Composition {
         let parent = view.document(slot, false).await?;
         let letter = compose::reply(&parent, &view.own, all);
         Ok(Self {
+            unmasks_alias: came_to_another(&parent.head, &letter.from),
             letter,
             parent: Some(view.id(slot)),
             answers: Some((parent.head.from, parent.head.reply_to)),
@@ -95,8 +99,8 @@ impl Composition {
 
     /// Takes the sender and text that are given, and adds the files.
     pub async fn write(&mut self, view: &mut View<'_>, content: Content) -> Result<()> {
-        if let Some(from) = content.from.filter(|from| !from.trim().is_empty()) {
-            self.letter.from = sender(view, from)?;
+        if let Some(from) = content.from {
+            (self.letter.from, self.unmasks_alias) = (sender(view, from)?, false);
         }
         if let Some(body) = content.body {
             (self.letter.text, self.letter.format) = (body, content.format.unwrap_or_default());
@@ -132,7 +136,13 @@ impl Composition {
         if is_send && view.account.config.smtp.is_none() {
             return Err(work::no_smtp());
         }
-        let Self { letter, files, draft, parent, answers } = self;
+        let Self { letter, files, draft, parent, answers, unmasks_alias } = self;
+        if unmasks_alias {
+            return Err(Error::invalid(format!(
+                "This mail came to an address that is not known as the account's, so an answer would give away {}. If it is an alias, ask the owner to add it: `{ADD_ADDRESS}`. To reply from a known address all the same, name that in from.",
+                letter.from.email
+            )));
+        }
         Ok(Outgoing {
             draft,
             parent,
@@ -140,6 +150,16 @@ impl Composition {
             ..outgoing::seal(&view.account.config.name, letter, &files, purpose)?
         })
     }
+}
+
+/// Whether a message was meant for some address, and never names `ours`. Bridge does not list an account's
+/// addresses, so an alias that has sent nothing yet looks like this. A list's To is the list, and tells nothing.
+pub fn came_to_another(head: &Head, ours: &Address) -> bool {
+    let people = [&head.from].into_iter().chain(&head.to).chain(&head.cc).chain(&head.bcc);
+    let mut named = people.map(|person| &person.email).chain(&head.delivered_to);
+    let has_addressee = !head.delivered_to.is_empty()
+        || head.list.is_none() && head.to.iter().any(|person| person.email.contains('@'));
+    has_addressee && !named.any(|email| email.eq_ignore_ascii_case(&ours.email))
 }
 
 /// One of the account's addresses, with a +tag or a display name if the agent gives one.
@@ -158,7 +178,7 @@ fn sender(view: &View<'_>, from: String) -> Result<Address> {
     }
     let own = view.own.iter().take(20).map(|own| &*own.email).collect::<Vec<_>>().join(", ");
     Err(Error::invalid(format!(
-        "from must be one of this account's addresses ({own}); the owner can add another with `drawbridge accounts addresses`."
+        "from must be one of this account's addresses ({own}); the owner can add another with `{ADD_ADDRESS}`."
     )))
 }
 
@@ -178,14 +198,8 @@ async fn from_mail(view: &mut View<'_>, id: &str) -> Result<Vec<File>> {
     Ok(files.filter(is_named).map(|(_, file)| File { content_id: None, ..file }).collect())
 }
 
-/// The error is the same for a file that is missing and one that is elsewhere, so it tells nothing of the disk.
 fn local_file(view: &View<'_>, path: &Path) -> Result<File> {
-    let refused = || {
-        Error::new(
-            Code::Denied,
-            "That is not a file in a folder that the owner allows for attachments; ask them to set attachment_dirs.",
-        )
-    };
+    let refused = || view.outside(Folders::Attachments, "");
     let real = view.allowed_path(Folders::Attachments, path).filter(|real| real.is_file());
     let mut bytes = Vec::new();
     let opened = std::fs::File::open(real.ok_or_else(refused)?);

@@ -16,26 +16,24 @@ use super::{Change, attachments};
 use crate::view::View;
 use crate::work;
 
-/// Save messages as EML files, as one mbox, or only their attachments. Nothing is overwritten. After
-/// an interruption, repeat the call to go on.
+/// Save messages as EML files, as one mbox, or only their attachments. A mailbox is the query in:NAME,
+/// which leaves out its subfolders. Nothing is overwritten. After an interruption, repeat the call to go on.
 #[derive(Deserialize, JsonSchema)]
 pub struct Messages {
     #[serde(flatten)]
     messages: Selection,
-    /// A file for mbox, otherwise a folder: a full path in a folder the owner allowed. With a bare
+    /// A folder, or a file ending in .mbox: a full path in a folder the owner allowed. With a bare
     /// name or none, the owner picks where
     path: Option<String>,
-    #[serde(default)]
-    format: Format,
+    format: Option<Format>,
     /// Ask the owner to let out codes and sign-in links, wherever they turn up
     #[serde(default)]
     reveal: bool,
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 enum Format {
-    #[default]
     Eml,
     Mbox,
     Attachments,
@@ -52,10 +50,12 @@ pub struct Attachment {
 
 impl Change for Messages {
     async fn plan(self, view: &mut View<'_>) -> Result<Work> {
+        let names_mbox = |path: &str| path.trim().to_lowercase().ends_with(".mbox");
         let form = match self.format {
-            Format::Eml => Form::Eml,
-            Format::Mbox => Form::Mbox,
-            Format::Attachments => Form::Attachments(None),
+            None if self.path.as_deref().is_some_and(names_mbox) => Form::Mbox,
+            None | Some(Format::Eml) => Form::Eml,
+            Some(Format::Mbox) => Form::Mbox,
+            Some(Format::Attachments) => Form::Attachments(None),
         };
         let export = destination(view, self.path.as_deref(), form)?;
         let slots = self.messages.slots(view, None).await?;
@@ -100,14 +100,22 @@ pub fn pick_folder(view: &View<'_>, work: &mut Work, picked: Option<&str>) -> Re
 fn destination(view: &View<'_>, path: Option<&str>, form: Form) -> Result<Export> {
     work::check_released(view, form)?;
     let unnamed = if form == Form::Mbox { "mail.mbox" } else { "" };
-    let path = Path::new(path.map(str::trim).filter(|path| !path.is_empty()).unwrap_or(unnamed));
+    let mut path = PathBuf::from(path.map_or(unnamed, str::trim));
+    if form == Form::Mbox
+        && view.allowed_path(Folders::Exports, &path).is_some_and(|real| real.is_dir())
+    {
+        path.push(unnamed);
+    }
+    let path = path.as_path();
     let (mut folder, mut inside) = (None, path);
     if path.is_absolute() || path.components().count() > 1 {
         let mut above = path.ancestors().skip(usize::from(form == Form::Mbox));
         let existing = above.find(|folder| folder.symlink_metadata().is_ok()).unwrap_or(path);
         let real = view.allowed_path(Folders::Exports, existing).ok_or_else(|| {
-            let message = "That is not in a folder that the owner allows for exports; leave path out to let them pick one, or ask them to set export_dirs.";
-            Error::new(Code::Denied, message)
+            view.outside(
+                Folders::Exports,
+                "Or leave path out, and they pick a folder as they approve.",
+            )
         })?;
         (folder, inside) = (Some(real), path.strip_prefix(existing).map_err(Error::internal)?);
     }

@@ -70,7 +70,7 @@ impl Change for Mbox {
 /// The full name of the mailbox, and the real path.
 fn ends(view: &View<'_>, mailbox: &str, path: &str) -> Result<(String, PathBuf)> {
     let path = view.allowed_path(Folders::Imports, Path::new(path.trim()));
-    let path = path.ok_or_else(sources::refused)?;
+    let path = path.ok_or_else(|| view.outside(Folders::Imports, ""))?;
     let mailbox = work::import_target(view, mailbox)?;
     Ok((view.catalog().mailbox(mailbox).name.clone(), path))
 }
@@ -84,7 +84,7 @@ fn filled(import: Import) -> Result<Work> {
 
 fn source(view: &View<'_>, path: &Path) -> Result<Source> {
     let path = view.allowed_path(Folders::Imports, path).filter(|real| real.is_file());
-    let path = path.ok_or_else(sources::refused)?;
+    let path = path.ok_or_else(|| view.outside(Folders::Imports, ""))?;
     if path.to_str().is_none() {
         let name = path.file_name().unwrap_or_default();
         return Err(Error::invalid(format!("The path of {name:?} is not UTF-8; rename it.")));

@@ -12,6 +12,9 @@ use super::accounts::{require, require_of_bridge};
 use super::selection::{self, Selection};
 use crate::view::View;
 
+const NO_FOLDER: &str =
+    "There is no such folder; mailboxes_list gives the names, and mailboxes_create makes one.";
+
 /// Mark messages read or unread, starred or not. Like every change, it takes ids or a search query.
 #[derive(Deserialize, JsonSchema)]
 pub struct SetFlags {
@@ -38,7 +41,7 @@ pub struct Move {
     to: String,
 }
 
-/// Move messages to Archive.
+/// Move messages to Archive, from whatever folder they are in.
 #[derive(Deserialize, JsonSchema)]
 pub struct Archive {
     #[serde(flatten)]
@@ -96,7 +99,7 @@ impl Change for Label {
             for name in names.into_iter().flatten() {
                 let label = view
                     .mailbox(&name, |role| role == Role::Label)
-                    .map_err(|error| missing(error, "label"))?;
+                    .map_err(|error| missing(error, label_advice(&name)))?;
                 if wish.labels.insert(view.catalog().mailbox(label).name.clone(), on) == Some(!on) {
                     return Err(Error::invalid("A label is both added and removed; choose one."));
                 }
@@ -150,7 +153,7 @@ impl Change for NotSpam {
 pub fn destination(view: &View<'_>, name: &str) -> Result<String> {
     let found = view
         .mailbox(name, Role::is_location)
-        .or_else(|error| view.mailbox(name, |_| true).map_err(|_| missing(error, "folder")))?;
+        .or_else(|error| view.mailbox(name, |_| true).map_err(|_| missing(error, NO_FOLDER)))?;
     let mailbox = view.catalog().mailbox(found).clone();
     let advice = match mailbox.role {
         Role::Inbox | Role::Archive | Role::Spam | Role::Trash | Role::Folder => {
@@ -163,16 +166,21 @@ pub fn destination(view: &View<'_>, name: &str) -> Result<String> {
     Err(Error::new(Code::UnsupportedSemantics, advice))
 }
 
-fn missing(error: Error, kind: &str) -> Error {
-    if error.code != Code::NotFound {
-        return error;
+fn missing(error: Error, advice: &str) -> Error {
+    if error.code == Code::NotFound { Error::new(Code::NotFound, advice) } else { error }
+}
+
+/// Gmail has labels for what is a flag or a folder here.
+fn label_advice(name: &str) -> &'static str {
+    match &*name.trim().to_lowercase() {
+        "unread" | "starred" => "That is a flag, not a label; use messages_set_flags.",
+        "inbox" | "archive" | "trash" | "spam" => {
+            "That is a folder, not a label; use messages_archive, messages_trash or messages_move."
+        }
+        _ => {
+            "There is no such label; mailboxes_list gives the names, and mailboxes_create makes one if its name starts with Labels/."
+        }
     }
-    Error::new(
-        Code::NotFound,
-        format!(
-            "There is no such {kind}; mailboxes_list gives the names, and mailboxes_create makes one."
-        ),
-    )
 }
 
 async fn relocate(view: &mut View<'_>, messages: &Selection, location: String) -> Result<Work> {

@@ -64,7 +64,7 @@ pub fn with_snippet(
     };
     let mut found = around(&document.body.text);
     if found.is_none()
-        && !phrases.is_empty()
+        && phrases.iter().any(|phrase| phrase.find(&document.head.subject).is_none())
         && view.sight.attachments
         && !document.body.attachments.is_empty()
     {
@@ -79,8 +79,16 @@ pub fn with_snippet(
         .take(5)
         .map(|file| clipped(&file.name, 100));
     Ok(row(view, slot, &document.head)
-        .with("snippet", found.unwrap_or_else(|| snippet(&document.body.text, 0)))
+        .with("snippet", found.unwrap_or_else(|| opening(document)))
         .with("files", files.collect::<Vec<_>>()))
+}
+
+/// How a message begins. A short reply is not filled up with what it quotes.
+fn opening(Document { head, body }: &Document) -> String {
+    if head.ancestors.is_empty() || mail::is_forward(&head.subject) {
+        return snippet(&body.text, 0);
+    }
+    snippet(&mail::fold_quotes(&body.text).text, 0)
 }
 
 /// The phrases that a query looks for in a message's text.

@@ -10,6 +10,9 @@ use crate::object::clipped;
 /// The keywords that every client understands.
 const KEYWORDS: [&str; 6] = ["type", "description", "enum", "items", "properties", "required"];
 
+/// The only arguments that mean something when they are blank.
+const MAY_BE_BLANK: [&str; 2] = ["subject", "body"];
+
 /// The tool whose arguments are a `T`, and those `common` ones that the gate takes for itself.
 pub fn tool<T: JsonSchema>(name: &'static str, hints: Hints, common: &[&str]) -> Tool {
     let generator = SchemaSettings::draft2020_12()
@@ -69,23 +72,30 @@ fn undescribed(mut schema: Map<String, Value>) -> Map<String, Value> {
     schema
 }
 
-/// The arguments in the schema's own types. Null is absent, and an unknown name is an error.
+/// The arguments in the schema's own types. Null is absent, and so is optional text that is blank, since
+/// some models fill in every argument. An unknown name is an error.
 pub fn coerce(
     schema: &Map<String, Value>,
     arguments: Map<String, Value>,
 ) -> Result<Map<String, Value>> {
     let empty = Map::new();
     let properties = schema.get("properties").and_then(Value::as_object).unwrap_or(&empty);
+    let required = schema.get("required").and_then(Value::as_array).into_iter().flatten();
+    let required: Vec<_> = required.filter_map(Value::as_str).collect();
     let mut coerced = Map::new();
     // Gemini CLI adds this to every call.
     for (name, value) in arguments
         .into_iter()
         .filter(|(name, value)| !value.is_null() && name != "wait_for_previous")
     {
+        let is_singular = name == "id" && properties.contains_key("ids");
+        let name = if is_singular { "ids".to_owned() } else { name };
         let Some(property) = properties.get(&name).and_then(Value::as_object) else {
             let known = properties.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
             let next = if known.is_empty() {
                 "this tool takes none".to_owned()
+            } else if properties.contains_key("query") {
+                format!("use: {known}. Conditions go into query, as in `in:Archive is:unread`")
             } else {
                 format!("use: {known}")
             };
@@ -94,16 +104,17 @@ pub fn coerce(
                 clipped(&name, 60)
             )));
         };
+        let is_blank = property["type"] == "string"
+            && value.as_str().is_some_and(|text| text.trim().is_empty());
+        if is_blank && !required.contains(&&*name) && !MAY_BE_BLANK.contains(&&*name) {
+            continue;
+        }
         let value = fit(&name, property, value)?;
-        coerced.insert(name, value);
+        if coerced.insert(name, value).is_some() {
+            return Err(Error::invalid("There are both id and ids; give only ids."));
+        }
     }
-    let mut required = schema
-        .get("required")
-        .and_then(Value::as_array)
-        .into_iter()
-        .flatten()
-        .filter_map(Value::as_str);
-    if let Some(missing) = required.find(|name| !coerced.contains_key(*name)) {
+    if let Some(missing) = required.iter().find(|name| !coerced.contains_key(**name)) {
         return Err(Error::invalid(format!("The argument {missing} is missing; add it.")));
     }
     // So that a request's hash does not depend on the order of its arguments.

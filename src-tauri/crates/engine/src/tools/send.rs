@@ -1,8 +1,10 @@
 //! Sending, replying and forwarding, and finding out what became of a send.
 
+use std::collections::HashSet;
+
 use mail::compose::{self, Purpose};
 use model::plan::Work;
-use model::{Error, Result, Status};
+use model::{Address, Error, Result, Status};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
@@ -27,14 +29,17 @@ pub struct Send {
     content: Content,
 }
 
-/// Reply to a message. Sender, recipients, threading and quote are filled in. invitation answers a
-/// calendar invitation.
+/// Reply to a message, from the address or alias that it came to. Recipients, threading and quote are
+/// filled in. invitation answers a calendar invitation, and needs no body.
 #[derive(Deserialize, JsonSchema)]
 pub struct Answer {
     id: String,
     /// Reply to all
     #[serde(default)]
     all: bool,
+    /// More people to copy in
+    #[serde(default)]
+    cc: Vec<String>,
     invitation: Option<compose::Answer>,
     #[serde(flatten)]
     content: Content,
@@ -74,6 +79,9 @@ impl Change for Answer {
         let slot = view.slot(&self.id)?;
         let mut mail = Composition::reply(view, slot, self.all).await?;
         mail.write(view, self.content).await?;
+        let named: HashSet<_> = mail.letter.recipients().map(Address::key).collect();
+        let more = compose::addresses(&self.cc)?.into_iter();
+        mail.letter.cc.extend(more.filter(|person| !named.contains(&person.key())));
         if let Some(answer) = self.invitation {
             let (file, organizer) = view.invitation_answer(slot, &mail.letter.from, answer).await?;
             mail.files.push(file);

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Change;
-use super::compose::Composition;
+use super::compose::{Composition, came_to_another};
 use super::selection::Selection;
 use crate::view::View;
 
@@ -32,17 +32,17 @@ impl Change for Unsubscribe {
                 view.skip(view.id(slot), no_exit());
             }
         }
-        let mut lists = Vec::new();
+        let (mut lists, mut obstacle) = (Vec::new(), None);
         for (slot, head) in
             view.heads(&newest.into_values().map(|(_, slot)| slot).collect::<Vec<_>>()).await?
         {
             match leave(view, head) {
                 Ok(leave) => lists.push(leave),
-                Err(error) => view.skip(view.id(slot), error),
+                Err(error) => view.skip(view.id(slot), obstacle.insert(error).clone()),
             }
         }
         if lists.is_empty() {
-            return Err(no_exit());
+            return Err(obstacle.unwrap_or_else(no_exit));
         }
         lists.sort_unstable_by(|first, second| first.list.cmp(&second.list));
         Ok(Work::Unsubscribe(lists))
@@ -67,9 +67,13 @@ fn leave(view: &View<'_>, head: Head) -> Result<Leave> {
                 .find_map(|uri| compose::mailto(uri).ok())
                 .ok_or_else(no_exit)?;
             // The list knows the address that it wrote to.
-            let from =
-                compose::reply(&Document { head, ..Document::default() }, &view.own, false).from;
-            let mail = Composition { letter: Letter { from, ..letter }, ..Composition::default() };
+            let issue = Document { head, ..Document::default() };
+            let from = compose::reply(&issue, &view.own, false).from;
+            let mail = Composition {
+                unmasks_alias: came_to_another(&issue.head, &from),
+                letter: Letter { from, ..letter },
+                ..Composition::default()
+            };
             Exit::Mail(Box::new(mail.seal(view, Purpose::Send)?))
         }
     };

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use model::{Code, Error};
 use policy::Folders;
 
 use super::View;
@@ -13,7 +14,30 @@ impl View<'_> {
         self.real_path(path).filter(|real| folders.iter().any(|folder| is_under(real, folder)))
     }
 
-    /// The same for a path that the owner gave, which may be anywhere but in the data folder.
+    /// The refusal of any other path, with `advice` at its end. It is the same for one that is missing and
+    /// one that is elsewhere, so it tells nothing of the disk.
+    pub fn outside(&self, kind: Folders, advice: &str) -> Error {
+        let (thing, purpose) = match kind {
+            Folders::Attachments => ("a file in", "attachment"),
+            Folders::Imports => ("mail in", "import"),
+            Folders::Exports => ("in", "export"),
+        };
+        let folders = self.policy.rules.folders(&self.subject(), kind);
+        let folders: Vec<_> = folders.iter().map(|folder| folder.to_string_lossy()).collect();
+        let next = if folders.is_empty() {
+            format!(
+                "There is none yet; they can set one with `drawbridge policy constraints set --{purpose}-dirs FOLDER`."
+            )
+        } else {
+            format!("Give a full path in {}, with no link that leads out.", folders.join(" or "))
+        };
+        let message = format!(
+            "That is not {thing} a folder that the owner allows for {purpose}s. {next} {advice}"
+        );
+        Error::new(Code::Denied, message.trim_end())
+    }
+
+    /// What a path that the owner gave leads to, which may be anywhere but in the data folder.
     pub fn real_path(&self, path: &Path) -> Option<PathBuf> {
         let real = Some(path).filter(|path| path.is_absolute())?.canonicalize().ok()?;
         (!is_under(&real, &self.home.options.home)).then_some(real)

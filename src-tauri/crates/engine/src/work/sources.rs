@@ -34,15 +34,9 @@ pub fn read(
 
 pub fn check_allowed(view: &View<'_>, source: &Source) -> Result<()> {
     let real = view.allowed_path(Folders::Imports, &source.path);
-    real.filter(|real| *real == source.path && real.is_file()).map(drop).ok_or_else(refused)
-}
-
-/// The same for a file that is missing and one that is elsewhere, so it tells nothing of the disk.
-pub fn refused() -> Error {
-    Error::new(
-        Code::Denied,
-        "That is not a file in a folder that the owner allows for imports, or it links out of one; ask them to set import_dirs.",
-    )
+    real.filter(|real| *real == source.path && real.is_file())
+        .map(drop)
+        .ok_or_else(|| view.outside(Folders::Imports, ""))
 }
 
 pub fn unreadable(cause: io::Error) -> Error {
