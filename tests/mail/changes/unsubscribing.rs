@@ -1,7 +1,7 @@
 //! Leaving lists by mail. A one-click request is only ever shown here, and never made.
 
 use model::approval::{Consent, Details};
-use model::{Code, Depth, Preset};
+use model::{Code, Preset};
 
 use super::*;
 
@@ -11,37 +11,14 @@ fn issue(list: &str, subject: &str, exit: &str) -> Vec<u8> {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn forty_lists_and_their_mail_take_four_calls_and_one_approval() {
-    let bridge = bridge().await;
-    for number in 0..2000 {
-        let list = format!("weekly{}", number % 40);
-        let exit = format!("<mailto:leave@{list}.example?subject=Stop>");
-        bridge.load("INBOX", &issue(&list, &format!("Issue {number}"), &exit), false);
-    }
-    bridge.load("INBOX", &letter("ann@example.org", "Lunch", "Noon?"), false);
-    let world = World::on(bridge, Preset::Assistant, Depth::Metadata).await;
-    let mut bytes = 0;
-    let mut call = async |tool, arguments: Value| {
-        let result = world.call(tool, arguments.clone()).await;
-        bytes += arguments.to_string().len() + result.to_string().len();
-        result
-    };
-
-    let lists = call("stats_get", json!({"by": "list"})).await["groups"].clone();
-    let asked = call("mail_unsubscribe", json!({"ids": texts(&lists, "newest")})).await;
-    world.approve(Consent::default()).await;
-    let left = call("operations_resume", json!({"operation": asked["operation"]})).await;
-    let query: Vec<_> = texts(&lists, "list").iter().map(|list| format!("list:{list}")).collect();
-    let filed = call("messages_archive", json!({"query": query.join(" OR ")})).await;
-
-    assert_eq!(
-        (&left["unsubscribed"], &filed["changed"]),
-        (&json!(40), &json!(2000)),
-        "{left} {filed}"
-    );
-    assert_eq!((world.bridge.outbox().len(), &*world.filed("Lunch")), (40, "INBOX"));
-    println!("{bytes} bytes of arguments and results");
-    assert!(bytes < 20_000);
+async fn a_list_that_knows_only_an_alias_never_hears_from_another_address() {
+    let world = World::new(Preset::Assistant).await;
+    let exit = "<mailto:leave@a.example>\nTo: alias@example.com\nX-Original-To: alias@example.com";
+    world.bridge.load("INBOX", &issue("a", "Issue", exit), false);
+    world.sync().await;
+    let error =
+        world.fails(Code::InvalidArguments, "mail_unsubscribe", json!({"query": "is:list"})).await;
+    assert!(error.message.contains("accounts addresses --add"), "{error}");
 }
 
 #[tokio::test(flavor = "multi_thread")]

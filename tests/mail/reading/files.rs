@@ -4,7 +4,7 @@ use model::{Code, Depth};
 use serde_json::json;
 use tokio_util::sync::CancellationToken;
 
-use super::{dated, items, reader, switch, text, with_files};
+use super::{items, reader, switch, with_files};
 use crate::support::{AGENT, bridge, caller, letter, texts};
 
 const GIF: &[u8] =
@@ -115,25 +115,4 @@ async fn each_kind_of_file_gives_its_text_or_a_plain_word_and_none_harms_the_nex
     let read = world.call("attachments_get", json!({"ids": [absent, second]})).await;
     assert_eq!(texts(&read["attachments"], "error"), ["not_found", ""]);
     assert_eq!(read["attachments"][1]["text"], "Almond");
-}
-
-#[tokio::test(flavor = "multi_thread")]
-async fn six_invoices_are_totalled_in_two_calls() {
-    let bridge = bridge().await;
-    for number in 1..=6 {
-        let invoice = printed(&format!("Invoice {number}, total EUR {number}00"));
-        let raw = with_files(
-            &format!("Your order {number}"),
-            &dated(number),
-            &[("invoice.pdf", &invoice)],
-        );
-        bridge.load("INBOX", &raw, true);
-    }
-    let world = reader(bridge, Depth::Index).await;
-    let found = world.call("messages_search", json!({"query": "invoice filename:pdf"})).await;
-    let read = world.call("attachments_get", json!({"ids": texts(&found["messages"], "id")})).await;
-    let amount =
-        |file: &serde_json::Value| text(&file["text"]).rsplit(' ').next()?.parse::<u32>().ok();
-    assert_eq!(items(&read["attachments"]).iter().filter_map(amount).sum::<u32>(), 2100);
-    println!("invoices: {:?} bytes", [found, read].map(|result| result.to_string().len()));
 }

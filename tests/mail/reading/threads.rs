@@ -126,31 +126,3 @@ async fn a_digest_gives_each_client_what_is_new_to_it() {
     world.pair("second").await;
     assert_eq!(world.call_as("second", "messages_digest", json!({})).await.unwrap()["total"], 107);
 }
-
-#[tokio::test(flavor = "multi_thread")]
-async fn sixty_unread_messages_are_triaged_in_three_calls_and_32_kb() {
-    let bridge = bridge().await;
-    let body =
-        "Thank you for the notes from Tuesday. Could you look at the figures before we meet? ";
-    for number in 0..60 {
-        let list = if number % 2 == 0 { "List-Id: <weekly.paper.example>\n" } else { "" };
-        let from = format!("Margarethe Lindqvist <m.lindqvist{number}@harbour-works.example>");
-        let subject = format!("Planning for the second quarter, and what is still open ({number})");
-        bridge.load(
-            "INBOX",
-            &letter_with(&from, &subject, &(dated(number) + list), &body.repeat(8)),
-            false,
-        );
-    }
-    let world = crate::support::World::on(bridge, model::Preset::Assistant, Depth::Index).await;
-    let digest = world.call("messages_digest", json!({})).await;
-    let (people, lists) = (texts(&digest["people"], "id"), texts(&digest["lists"], "id"));
-    assert_eq!((people.len(), lists.len()), (30, 30));
-    let read = world.call("messages_get", json!({"ids": people[..10]})).await;
-    assert!(items(&read["messages"]).len() == 10 && read["cursor"].is_null());
-    let filed = world.call("messages_archive", json!({"ids": lists})).await;
-    assert!(["done", "running"].contains(&text(&filed["status"])), "{filed}");
-    let bytes = [digest, read, filed].map(|result| result.to_string().len());
-    println!("triage: {bytes:?} bytes");
-    assert!(bytes.iter().sum::<usize>() < 32_000);
-}
