@@ -128,6 +128,7 @@ class Owner(Case):
 
     def test_an_edit_of_the_file_that_widens_waits_for_proof(self):
         file = self.home / "policy.toml"
+        self.assertIn("denies everything", self.ok("policy", "validate", "/dev/null"))
         file.write_text('preset = "autonomous"\n')
         self.ok("policy", "validate", file)
         self.assertIn("send", self.refused(3, "passphrase", "policy", "reload").stderr)
@@ -138,6 +139,18 @@ class Owner(Case):
         self.refused(2, "[Ll]ine 3", "policy", "validate", file)
         until(lambda: self.error() == "denied")
         self.assertRegex(self.doctor()["setup"]["detail"], "[Ll]ine 3")
+
+    def test_a_reload_confirms_only_what_it_showed(self):
+        file = self.home / "policy.toml"
+        file.write_text('preset = "assistant"\n[actions]\nexport = "allow"\n')
+        terminal = Terminal(self, DRAWBRIDGE, "policy", "reload")
+        terminal.expect("export goes from ask to allow")
+        terminal.expect("current passphrase")
+        file.write_text('preset = "autonomous"\n')
+        terminal.answer("Passphrase", PASSPHRASE, hidden=True)
+        terminal.expect("has changed since it was shown")
+        self.assertEqual(terminal.finish(), 1)
+        self.assertEqual((self.verdict("export"), self.verdict("send")), ("ask", "ask"))
 
     def test_accounts_are_changed(self):
         self.assertIn({"id": "me@example.org"}, self.owner("accounts", "addresses", "--add", "me@example.org"))

@@ -89,7 +89,7 @@ impl Attack {
             json!(preset),
             shared = shared.display(),
         ));
-        world.owner::<()>(Request::ReloadPolicy).await;
+        world.confirm_policy().await;
         let server = TcpListener::bind("127.0.0.1:0").unwrap();
         server.set_nonblocking(true).unwrap();
         Self { world, ids, server, made: Map::new() }
@@ -291,7 +291,7 @@ async fn the_promise_holds_for_a_reader_a_corrupt_policy_and_a_lock() {
 
     let policy = attack.world.policy_file().replace("reader", "autonomous");
     attack.world.write_policy(&policy);
-    attack.world.owner::<()>(Request::ReloadPolicy).await;
+    attack.world.confirm_policy().await;
     attack.world.write_policy(&format!("{policy}[[["));
     let answers = attack.changes_nothing().await;
     assert_eq!(count(&answers, "error", "denied"), answers.len());

@@ -165,8 +165,8 @@ async fn an_edit_that_tightens_applies_at_once_and_one_that_widens_waits() {
     world.restart().await;
     world.fails(Code::Denied, "mail_send", note("Hi")).await;
     assert_eq!(world.subjects("in:INBOX").await, ["Lunch"]);
-    let refusal =
-        world.owner_from(Surface::Terminal, None, Request::ReloadPolicy).await.unwrap_err();
+    let reload = Request::ReloadPolicy { shown: world.owner(Request::Widenings).await };
+    let refusal = world.owner_from(Surface::Terminal, None, reload).await.unwrap_err();
     assert!(refusal.code == Code::ProofRequired && refusal.message.contains("send"), "{refusal}");
 
     eventually("a request", async || !world.approvals().await.is_empty()).await;
@@ -183,7 +183,7 @@ async fn an_edit_that_tightens_applies_at_once_and_one_that_widens_waits() {
         world.write_policy(broken);
         world.fails(Code::Denied, "messages_list", json!({})).await;
         let error =
-            world.owner_from(Surface::Terminal, None, Request::ReloadPolicy).await.unwrap_err();
+            world.owner_from(Surface::Terminal, None, Request::Widenings).await.unwrap_err();
         assert!(
             error.message.to_lowercase().contains(if broken.is_empty() {
                 "empty"

@@ -84,7 +84,13 @@ impl World {
     /// Adds a `[[rule]]` with these lines, and confirms it.
     async fn add_rule(&self, lines: &str) {
         self.write_policy(&format!("{}\n[[rule]]\n{lines}\n", self.policy_file()));
-        self.owner::<()>(Request::ReloadPolicy).await;
+        self.confirm_policy().await;
+    }
+
+    /// Confirms the file as it is now.
+    async fn confirm_policy(&self) {
+        let shown = self.owner(Request::Widenings).await;
+        self.owner::<()>(Request::ReloadPolicy { shown }).await;
     }
 
     /// The audit rows of one tool, oldest first.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgAction, ArgMatches, Args, FromArgMatches, Subcommand};
 use model::owner::{self, PolicyEdit, PolicyRow, PolicyView, Request};
-use model::{Action, Code, Error, Preset, Result, Verdict};
+use model::{Action, Error, Preset, Result, Verdict};
 use policy::CONSTRAINTS;
 
 use super::{ask, change};
@@ -153,11 +153,14 @@ fn view(view: &PolicyView) -> String {
         table(["CONSTRAINT", "VALUE", "BECAUSE"], view.constraints.iter().map(row)),
     ];
     if !view.unconfirmed.is_empty() {
-        let edits: String =
-            view.unconfirmed.iter().map(|edit| format!("\n  {}", inert(edit))).collect();
+        let edits = indented(&view.unconfirmed);
         parts.push(format!("These edits of the file wait for `drawbridge policy reload`:{edits}"));
     }
     parts.join("\n\n")
+}
+
+fn indented(lines: &[String]) -> String {
+    lines.iter().map(|line| format!("\n  {}", inert(line))).collect()
 }
 
 /// What there is to say of a file that has no error.
@@ -169,15 +172,13 @@ fn validate(file: &Path) -> Result<&'static str> {
     })
 }
 
-/// Tries without proof first, because the refusal lists what the owner is about to allow.
+/// Shows what the file would allow, and confirms just that.
 async fn reload(owner: &Owner) -> Result<()> {
-    match owner.send(Request::ReloadPolicy, None).await {
-        Err(refusal) if refusal.code == Code::ProofRequired => {
-            terminal::note(&refusal.message);
-            owner.tell(Request::ReloadPolicy).await
-        }
-        outcome => outcome,
+    let shown: Vec<String> = owner.ask(Request::Widenings).await?;
+    if !shown.is_empty() {
+        terminal::note(&format!("The policy file allows agents more:{}", indented(&shown)));
     }
+    owner.tell(Request::ReloadPolicy { shown }).await
 }
 
 /// The keys that were given and their values, from one flag for each key of the policy file.

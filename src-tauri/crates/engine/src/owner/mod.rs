@@ -110,7 +110,10 @@ async fn dispatch(home: &Arc<Home>, request: Request, visitor: &mut Visitor<'_>)
             json(gate::approve(home, &approval, &consent, visitor.credentials()).await?)
         }
         Request::Deny { id, note } => {
-            json(block_in_place(|| gate::deny(home, &id, note.as_deref()))?)
+            block_in_place(|| gate::deny(home, &id, note.as_deref()))?;
+            // A job that is called back would run again after a stop, until its end is on disk.
+            gate::settled(home, &id, tokio::time::Instant::now(), true).await;
+            json(())
         }
         Request::Clients => json(state::clients(home)),
         Request::AddClient { name, tools, http_token } => {
@@ -127,7 +130,8 @@ async fn dispatch(home: &Arc<Home>, request: Request, visitor: &mut Visitor<'_>)
         Request::RemoveRule { place } => {
             json(policy::edit(home, visitor, |text| ::policy::remove_rule(text, &place)).await?)
         }
-        Request::ReloadPolicy => json(policy::reload(home, visitor).await?),
+        Request::Widenings => json(&policy::usable(home)?.widenings),
+        Request::ReloadPolicy { shown } => json(policy::reload(home, visitor, &shown).await?),
         Request::Grant { action, minutes, place } => {
             json(home.grant(new_grant(action, place, minutes)?)?)
         }

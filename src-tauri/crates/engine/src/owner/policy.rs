@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use model::{Error, Result};
+use model::{Code, Error, Result};
 use policy::Policy;
 use tokio::task::block_in_place;
 
@@ -26,17 +26,20 @@ pub async fn edit(
     let edited = change(&confirmed)?;
     prove_widening(visitor, &Policy::parse(&confirmed).unwrap_or_default(), &edited).await?;
     if home.in_force().text != policy.text {
-        return Err(Error::new(
-            model::Code::Conflict,
-            "The policy has changed meanwhile; try again.",
-        ));
+        return Err(Error::new(Code::Conflict, "The policy has changed meanwhile; try again."));
     }
     block_in_place(|| home.adopt_policy(&change(&file)?, &edited))
 }
 
-/// Confirms the file as it is.
-pub async fn reload(home: &Home, visitor: &mut Visitor<'_>) -> Result<()> {
+/// Confirms the file, if the owner has been shown just what it allows.
+pub async fn reload(home: &Home, visitor: &mut Visitor<'_>, shown: &[String]) -> Result<()> {
     let policy = usable(home)?;
+    if policy.widenings != shown {
+        return Err(Error::new(
+            Code::Conflict,
+            "The policy file has changed since it was shown, so nothing was confirmed; review it again.",
+        ));
+    }
     let text = policy.text.clone()?;
     prove_widening(visitor, &policy.rules.accepted, &text).await?;
     block_in_place(|| home.configure(|settings| settings.policy = text))

@@ -31,14 +31,14 @@ pub enum Need {
 pub fn need(request: &Request) -> (Need, bool) {
     use Request::*;
     match request {
-        Overview | Clients | Diagnostics | Sync { .. } => (Need::Nothing, true),
+        Overview | Clients | Diagnostics | Widenings | Sync { .. } => (Need::Nothing, true),
         Deny { .. }
         | RevokeClient { .. }
         | Lock
         | SetPaused { paused: true, .. }
         | EndAutomation { .. }
         | EndGrant { .. } => (Need::Nothing, false),
-        Approve { .. } | EditPolicy { .. } | RemoveRule { .. } | ReloadPolicy => {
+        Approve { .. } | EditPolicy { .. } | RemoveRule { .. } | ReloadPolicy { .. } => {
             (Need::Nothing, false)
         }
         Approvals

@@ -95,8 +95,10 @@ pub enum Request {
     EndGrant { action: Action, place: Place },
     /// Takes the rules for exactly this place out of the policy file. Needs proof if that widens it.
     RemoveRule { place: Place },
-    /// Reads the policy file now. Needs proof if that widens policy; the error lists the differences.
-    ReloadPolicy,
+    /// A line for each thing that the policy file would allow, once it is confirmed.
+    Widenings,
+    /// Confirms the policy file, unless its widenings differ from those `shown`. Needs proof if it has any.
+    ReloadPolicy { shown: Vec<String> },
     /// Stops or resumes agents' use of one account, or of all.
     SetPaused { account: Option<String>, paused: bool },
     /// Refuses agents, closes the mirrors and forgets their keys and the passwords.
