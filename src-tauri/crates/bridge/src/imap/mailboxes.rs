@@ -1,6 +1,6 @@
 //! Listing, opening, making, renaming and deleting mailboxes.
 
-use imap_proto::{MailboxDatum, MailboxListData, NameAttribute, Outcome, Response, ResponseCode};
+use imap_proto::{MailboxDatum, MailboxListData, NameAttribute, Response, ResponseCode};
 use model::{Code, Error, Result, Role};
 
 use super::{Command, Imap, Open, syntax};
@@ -29,10 +29,6 @@ pub struct Listed {
 pub struct Selected {
     /// UIDs mean the same messages for as long as this stays the same.
     pub uid_validity: u32,
-    /// No message has this UID or a higher one yet.
-    pub uid_next: u32,
-    /// How many messages it holds.
-    pub exists: u32,
 }
 
 impl Imap {
@@ -86,19 +82,16 @@ impl Imap {
         .await
     }
 
-    /// Subscribes or unsubscribes. Asking for what is so already succeeds.
-    pub async fn subscribe(&mut self, name: &str, on: bool) -> Result<()> {
+    /// Subscribes or unsubscribes, and says whether that changed anything.
+    pub async fn subscribe(&mut self, name: &str, on: bool) -> Result<bool> {
+        // Bridge refuses a repeat, and other servers do not say that it is one.
+        let subscribed = self.listing(r#"LSUB "" "*""#).await?;
+        if subscribed.iter().any(|mailbox| is_same(&mailbox.name, name)) == on {
+            return Ok(false);
+        }
         let verb = if on { "SUBSCRIBE" } else { "UNSUBSCRIBE" };
         let line = format!("{verb} {}", syntax::mailbox(name));
-        let outcome = self.run(Command::brisk("change the subscription", &line)).await;
-        if outcome.as_ref().is_err_and(|error| error.code == Code::BridgeRefused) {
-            // Bridge refuses a repeat.
-            let subscribed = self.listing(r#"LSUB "" "*""#).await?;
-            if subscribed.iter().any(|mailbox| is_same(&mailbox.name, name)) == on {
-                return Ok(());
-            }
-        }
-        outcome
+        self.run(Command::brisk("change the subscription", &line)).await.map(|()| true)
     }
 
     async fn listing(&mut self, line: &str) -> Result<Vec<Listed>> {
@@ -118,14 +111,12 @@ impl Imap {
         let line =
             format!("{} {}", if writable { "SELECT" } else { "EXAMINE" }, syntax::mailbox(name));
         let mut selected = Selected::default();
-        let note = |response| match response {
-            Response::MailboxData(MailboxDatum::Exists(count)) => selected.exists = count,
-            Response::Data { outcome: Outcome { code: Some(code), .. }, .. } => match code {
-                ResponseCode::UidValidity(value) => selected.uid_validity = value,
-                ResponseCode::UidNext(value) => selected.uid_next = value,
-                _ => {}
-            },
-            _ => {}
+        let note = |response| {
+            if let Response::Data { outcome, .. } = response
+                && let Some(ResponseCode::UidValidity(value)) = outcome.code
+            {
+                selected.uid_validity = value;
+            }
         };
         if !self.accepts(Command::brisk("open the mailbox", &line), note).await? {
             return Err(Error::new(

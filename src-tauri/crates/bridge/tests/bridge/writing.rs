@@ -78,7 +78,7 @@ async fn nothing_acts_on_messages_after_a_failed_select() {
     assert_eq!(bridge.simulator.commands(), [""; 0]);
 
     let selected = imap.examine("Trash").await.unwrap();
-    assert_eq!((selected.exists, selected.uid_next), (1, 2));
+    assert_eq!(imap.uids(Search::All).await.unwrap(), [1]);
     assert_eq!(imap.selected(), Some(("Trash", selected.uid_validity)));
     assert!(imap.store(&uids, Flag::Seen, true).await.is_err());
 }
