@@ -58,7 +58,7 @@ fn progress(messages: usize, remaining: usize) -> String {
         return "Looking at Bridge…".to_owned();
     }
     let percent = 100 * messages / (messages + remaining);
-    format!("Syncing: {percent}% (messages: {messages}, to fetch: {remaining})")
+    format!("Syncing: {percent}%. Messages so far: {messages}")
 }
 
 /// Replaces the last line. The cursor ends up after the text, where ^C or the next output belongs.
