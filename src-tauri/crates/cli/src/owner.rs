@@ -1,10 +1,12 @@
 //! The owner's line to the engine, which supplies proof of presence where the engine asks for it.
 
 use std::cell::RefCell;
+use std::time::Duration;
 
 use model::owner::{Call, Overview, Proof, Request};
-use model::{Code, Error, Result, Secret};
+use model::{Code, Error, Result, Secret, ToolOutput};
 use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
 use server::Connection;
 
 use crate::options::{self, Options};
@@ -39,9 +41,26 @@ impl Owner {
         outcome
     }
 
-    /// The line itself, which carries no proof.
-    pub fn connection(&self) -> &Connection {
-        &self.connection
+    /// Calls a tool as a client. One that waits for the owner says so, or it would seem to hang.
+    pub async fn call(
+        &self,
+        client: &str,
+        tool: &str,
+        arguments: Map<String, Value>,
+    ) -> Result<ToolOutput> {
+        let explain = async {
+            tokio::time::sleep(Duration::from_secs(1)).await;
+            if self.overview().await.is_ok_and(|overview| overview.waiting > 0) {
+                terminal::note(
+                    "A request waits: answer in the app, or see `drawbridge approvals list`.",
+                );
+            }
+            std::future::pending().await
+        };
+        tokio::select! {
+            answer = self.connection.call(client, tool, arguments) => answer,
+            never = explain => never,
+        }
     }
 
     /// Gives up the line, and forgets the passphrase.

@@ -111,6 +111,9 @@ impl Approve {
         let approval = find(owner, &self.id).await?;
         // It goes where the question goes, so that redirecting the output cannot hide it.
         let _ = writeln!(io::stderr(), "{}\n", render(&approval));
+        if self.grant_minutes.is_some() && approval.grantable.is_none() {
+            terminal::note("No grant can come with this kind of request; the next one asks again.");
+        }
         let verb = if self.keep_as_draft { "Keep as a draft" } else { &approval.verb };
         if !self.yes && prompt::is_possible() && !prompt::yes(&format!("{verb}?"))? {
             let message = format!(

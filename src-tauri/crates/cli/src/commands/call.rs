@@ -25,9 +25,7 @@ pub struct Call {
 impl Call {
     pub async fn run(self, options: &Options) -> Result<()> {
         let arguments = self.arguments()?;
-        let call = async |owner: &Owner| {
-            owner.connection().call(&self.client, &self.tool, arguments).await
-        };
+        let call = async |owner: &Owner| owner.call(&self.client, &self.tool, arguments).await;
         let output = Owner::with(options, call).await?;
         for (media_type, bytes) in &output.images {
             terminal::note(&format!(

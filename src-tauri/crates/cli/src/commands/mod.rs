@@ -141,7 +141,7 @@ impl Command {
             Self::Activity(command) => command.run(options).await,
             Self::Undo { operation } => {
                 let ending = ask(options, Request::Undo { operation }).await?;
-                conclude(options, &ending, "Undoing")
+                conclude(options, &ending, "The undo")
             }
             Self::Pause { account } => {
                 change(options, Request::SetPaused { account, paused: true }, "Paused.").await

@@ -104,7 +104,7 @@ impl Route {
 
     async fn call(&self, owner: &Owner, tool: &str, arguments: Value) -> Result<Value> {
         let arguments = serde_json::from_value(arguments).map_err(Error::internal)?;
-        let output = owner.connection().call(&self.client, tool, arguments).await?;
+        let output = owner.call(&self.client, tool, arguments).await?;
         serde_json::from_str(&output.text).map_err(Error::internal)
     }
 }

@@ -3,6 +3,8 @@
 //! Only our own labels start a line. Long text is wrapped here and not by the terminal, and each
 //! line of a body stands behind a bar, so nothing that an agent wrote can pass for a field.
 
+use std::collections::BTreeSet;
+
 use model::approval::{
     Approval, Details, ListPreview, MailPreview, MessageRow, Recipient, Warning,
 };
@@ -21,7 +23,7 @@ pub fn render(approval: &Approval) -> String {
     page.field("Client", &approval.client);
     page.field("Program", approval.program.as_deref().unwrap_or_default());
     page.field("Account", &approval.account);
-    approval.reasons.iter().for_each(|reason| page.field("Asked as", reason));
+    approval.reasons.iter().for_each(|reason| page.field("Reason", reason));
     page.field(
         "Folder",
         match approval.folder.as_deref() {
@@ -87,11 +89,9 @@ impl Page {
         }
         // A long body pushes its recipients off the screen, so they stand next to the question too.
         let recipients = mails.iter().flat_map(|mail| [&mail.to, &mail.cc, &mail.bcc]).flatten();
+        let recipients: BTreeSet<_> = recipients.map(|to| to.address.email.as_str()).collect();
         self.gap();
-        self.field(
-            "Goes to",
-            &recipients.map(|to| to.address.email.as_str()).collect::<Vec<_>>().join(", "),
-        );
+        self.field("Goes to", &Vec::from_iter(recipients).join(", "));
     }
 
     fn mail(&mut self, mail: &MailPreview) {

@@ -23,7 +23,11 @@ impl View<'_> {
             Folders::Exports => ("in", "export"),
         };
         let folders = self.policy.rules.folders(&self.subject(), kind);
-        let folders: Vec<_> = folders.iter().map(|folder| folder.to_string_lossy()).collect();
+        let name = |folder: &PathBuf| {
+            let state = if folder.is_dir() { "" } else { " (once the owner has made it)" };
+            format!("{}{state}", folder.display())
+        };
+        let folders: Vec<_> = folders.iter().map(name).collect();
         let next = if folders.is_empty() {
             format!(
                 "There is none yet; they can set one with `drawbridge policy constraints set --{purpose}-dirs FOLDER`."
