@@ -38,6 +38,10 @@ async fn mailboxes_are_made_renamed_and_taken_back_with_any_letters() {
         world.done("mailboxes_subscribe", json!({"mailbox": made[2], "subscribed": false})).await;
     world.take_back("done", &hidden).await;
     assert!(world.bridge.commands().iter().any(|line| line.starts_with("SUBSCRIBE")));
+    world.bridge.clear_commands();
+    let needless = world.done("mailboxes_subscribe", json!({"mailbox": made[2]})).await;
+    world.take_back("done", &needless).await;
+    assert!(world.bridge.commands().iter().all(|line| !line.contains("SUBSCRIBE")));
 
     world.take_back("done", &label).await;
     assert_eq!(world.take_back("failed", &folder).await["error"], "conflict");

@@ -68,8 +68,9 @@ async fn prepare(
             Object::new().with("mailbox", &**to)
         }
         MailboxChange::Subscribe(name, on) => {
-            line.imap.subscribe(name, *on).await?;
-            undo.prepare.push(MailboxChange::Subscribe(name.clone(), !on));
+            if line.imap.subscribe(name, *on).await? {
+                undo.prepare.push(MailboxChange::Subscribe(name.clone(), !on));
+            }
             Object::new().with("mailbox", &**name)
         }
     };
