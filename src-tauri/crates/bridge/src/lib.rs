@@ -13,5 +13,5 @@ mod tls;
 
 pub use connect::{Protocol, detect};
 pub use imap::{Fetched, Flag, Imap, Listed, Part, Search, Selected, Transfer};
-pub use smtp::{Delivery, check_smtp, submit};
+pub use smtp::{Delivery, Offer, check_smtp, submit};
 pub use tls::fingerprint_of_pem;

@@ -54,16 +54,22 @@ pub async fn check_smtp(endpoint: &Endpoint, username: &str, password: &Secret) 
     Ok(())
 }
 
-/// Sends `raw` once. Bridge also delivers to any Cc and Bcc header in it.
-pub async fn submit(
-    endpoint: &Endpoint,
-    username: &str,
-    password: &Secret,
-    from: &str,
-    recipients: &[String],
-    raw: &[u8],
-) -> Delivery {
-    let opening = async {
+/// A session in which Bridge waits for a message's first byte. Dropping it sends nothing.
+pub struct Offer<'a> {
+    connection: AsyncSmtpConnection,
+    raw: &'a [u8],
+}
+
+impl<'a> Offer<'a> {
+    /// Logs in and gives the envelope. Bridge also delivers to any Cc and Bcc header in `raw`.
+    pub async fn make(
+        endpoint: &Endpoint,
+        username: &str,
+        password: &Secret,
+        from: &str,
+        recipients: &[String],
+        raw: &'a [u8],
+    ) -> Result<Self> {
         let sender = envelope_address(from)?;
         let recipients: Vec<_> =
             recipients.iter().map(|address| envelope_address(address)).collect::<Result<_>>()?;
@@ -72,10 +78,39 @@ pub async fn submit(
         }
         let mut connection = log_in(endpoint, username, password).await?;
         announce(&mut connection, sender, recipients, raw).await?;
-        Ok(connection)
-    };
-    match opening.await {
-        Ok(connection) => transmit(connection, raw).await,
+        Ok(Self { connection, raw })
+    }
+
+    /// Sends the message once.
+    pub async fn transmit(mut self) -> Delivery {
+        // lettre writes the final dot when it has written all parts and found no more.
+        let mut reached_dot = false;
+        let parts = std::iter::once(self.raw).chain(std::iter::from_fn(|| {
+            reached_dot = true;
+            None
+        }));
+        let delivery = match timeout(DOT_PATIENCE, self.connection.message_iter(parts)).await {
+            _ if !reached_dot => return Delivery::NotSent(failure::dropped()),
+            Ok(Ok(reply)) if reply.has_code(250) => Delivery::Accepted,
+            Ok(Err(error)) if error.status().is_some() => judge_refusal(&error.to_string()),
+            _ => return unknown("Bridge took the message but did not confirm it"),
+        };
+        quit(self.connection).await;
+        delivery
+    }
+}
+
+/// Makes an [`Offer`] and transmits it.
+pub async fn submit(
+    endpoint: &Endpoint,
+    username: &str,
+    password: &Secret,
+    from: &str,
+    recipients: &[String],
+    raw: &[u8],
+) -> Delivery {
+    match Offer::make(endpoint, username, password, from, recipients, raw).await {
+        Ok(offer) => offer.transmit().await,
         Err(error) => Delivery::NotSent(error),
     }
 }
@@ -126,23 +161,6 @@ async fn announce(
     // After any other reply, the message's lines would be read as commands.
     let reply = step("take the message", connection.command(Data)).await?;
     reply.has_code(354).then_some(()).ok_or_else(failure::garbled)
-}
-
-async fn transmit(mut connection: AsyncSmtpConnection, raw: &[u8]) -> Delivery {
-    // lettre writes the final dot when it has written all parts and found no more.
-    let mut reached_dot = false;
-    let parts = std::iter::once(raw).chain(std::iter::from_fn(|| {
-        reached_dot = true;
-        None
-    }));
-    let delivery = match timeout(DOT_PATIENCE, connection.message_iter(parts)).await {
-        _ if !reached_dot => return Delivery::NotSent(failure::dropped()),
-        Ok(Ok(reply)) if reply.has_code(250) => Delivery::Accepted,
-        Ok(Err(error)) if error.status().is_some() => judge_refusal(&error.to_string()),
-        _ => return unknown("Bridge took the message but did not confirm it"),
-    };
-    quit(connection).await;
-    delivery
 }
 
 /// Bridge also answers 554 when the mail went out and only Proton's answer was lost.

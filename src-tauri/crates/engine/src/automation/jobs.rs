@@ -1,4 +1,4 @@
-//! Starting a job that is due. It runs as the operation that has its id, so it cannot run twice.
+//! Starting a job that is due. It runs as the operation that has its id, so only once, unless a stop interrupts it.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,12 +9,12 @@ use model::plan::{Filing, Outgoing, Plan, Reorganization, Work};
 use model::{Code, Error, MessageId, Result, Role};
 use store::mirror::Slot;
 
-use super::orders::{Progress, Standing};
+use super::orders::{Progress, Standing, last_run};
 use crate::account::Account;
 use crate::gate::{self, Warrant};
 use crate::home::Home;
 use crate::view::View;
-use crate::{outgoing, tools};
+use crate::{outgoing, tools, work};
 
 /// A send that is later than this asks the owner again.
 pub const STALE_SECONDS: i64 = 3600;
@@ -37,7 +37,7 @@ pub async fn run(home: &Arc<Home>, job: &Standing, progress: &mut Progress) -> R
         }
     }
     // It is followed to its end, across a restart too, since nobody waits for its result.
-    if let Some(run) = home.journal.operation(&job.id)?.filter(|run| run.status.is_final()) {
+    if let Some(run) = last_run(home, &job.id)?.filter(|run| run.status.is_final()) {
         gate::tell_if_undone(home, &run, &job.summary);
         progress.operation = Some(run.id);
     }
@@ -79,7 +79,7 @@ async fn start(home: &Arc<Home>, account: Arc<Account>, job: &Standing) -> Resul
         view.check_complete()?;
     }
     let mut warrant = job.approved_by.clone().map_or(Warrant::Policy, Warrant::Owner);
-    let plan = match &job.order {
+    let mut plan = match &job.order {
         Order::Send { at, .. } => {
             if is_stale(home, job) {
                 warrant = Warrant::Lapsed(format!(
@@ -107,6 +107,7 @@ async fn start(home: &Arc<Home>, account: Arc<Account>, job: &Standing) -> Resul
         }
         _ => return Err(Error::internal("not a job")),
     };
+    work::take_up(&view, &job.id, &mut plan)?;
     gate::run_order(home, &view, plan, job, warrant).await.map(drop)
 }
 

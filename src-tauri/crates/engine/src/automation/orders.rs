@@ -1,18 +1,21 @@
 //! The orders that stand: placing, listing and ending them.
 
+use std::collections::BTreeSet;
+
 use model::approval::Fact;
 use model::order::Order;
 use model::owner::{Automation, AutomationKind};
 use model::plan::Sources;
 use model::{Caller, Code, Error, Result, Status};
 use serde::{Deserialize, Serialize};
-use store::journal::Writer;
+use store::journal::{Operation, Writer};
 use tokio::task::block_in_place;
 
 use super::{feed, words};
 use crate::gate::{self, Permit};
 use crate::home::Home;
 use crate::view::View;
+use crate::work::INTERRUPTED;
 use crate::{Event, stamp};
 
 const MOST_PER_CLIENT: usize = 100;
@@ -86,7 +89,7 @@ impl Standing {
 
     pub fn shown(&self, home: &Home) -> Result<Automation> {
         let run = self.progress.operation.as_ref().unwrap_or(&self.id);
-        let run = home.journal.operation(run)?;
+        let run = last_run(home, run)?;
         let failure = run.as_ref().filter(|run| run.status != Status::Done);
         let failure = failure.and_then(|run| run.result.get("message")?.as_str());
         Ok(Automation {
@@ -101,6 +104,12 @@ impl Standing {
             operation: run.map(|run| run.id),
         })
     }
+}
+
+/// An order's operation, unless it is a job's that a stop interrupted: that one is still to come.
+pub(super) fn last_run(home: &Home, id: &str) -> Result<Option<Operation>> {
+    let is_to_come = |run: &Operation| gate::is_job(run) && run.result.contains_key(INTERRUPTED);
+    Ok(home.journal.operation(id)?.filter(|run| !is_to_come(run)))
 }
 
 /// Fails where a client has as many orders as it may.
@@ -121,7 +130,14 @@ pub fn place(permit: &Permit, order: &Order) -> Result<(Standing, bool)> {
     let (home, caller, kind) = (view.home, permit.caller(), kind(order));
     let bare = order.bare();
     let contents: Vec<_> = order.mails().iter().map(|mail| &mail.content).collect();
-    let gist = stamp::digest(&(&caller.client, &plan.account, &bare, contents))?;
+    let gist = match order {
+        // A repeat finds the mail in Archive, where the first call put it.
+        Order::Snooze { at, .. } => {
+            let ids: BTreeSet<_> = order.targets().iter().map(|target| target.id).collect();
+            stamp::digest(&(&caller.client, &plan.account, at, ids))
+        }
+        _ => stamp::digest(&(&caller.client, &plan.account, &bare, contents)),
+    }?;
     let follows_events = matches!(kind, AutomationKind::Rule | AutomationKind::Webhook);
     let feed = follows_events.then(|| feed::look(home, &view.account, caller)).transpose()?;
     let standing = Standing {
@@ -172,7 +188,7 @@ pub async fn end(home: &Home, id: &str) -> Result<Option<Status>> {
     write(home, |writer| writer.remove_order(id))?;
     block_in_place(|| gate::cancel(home, |run| run.request == standing.id, "It was cancelled."))?;
     gate::ran(home, id).await;
-    Ok(home.journal.operation(id)?.map(|run| run.status))
+    Ok(last_run(home, id)?.map(|run| run.status))
 }
 
 /// Erases the orders and feeds of a client that is shut out, or of an account that is removed.

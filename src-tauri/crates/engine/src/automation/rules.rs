@@ -13,6 +13,7 @@ use super::{feed, jobs};
 use crate::account::Standing as Mirror;
 use crate::gate::{self, Warrant};
 use crate::home::Home;
+use crate::work;
 
 /// How many events one run deals with.
 const BATCH: u32 = 200;
@@ -42,22 +43,24 @@ pub async fn run(home: &Arc<Home>, rule: &Standing, progress: &mut Progress) -> 
     if files_wait && view.account.is_indexing() {
         return Ok(());
     }
+    let mut slots = Vec::new();
     if !arrived.is_empty() {
         let mut matches = view.matches(&Query::parse(query, view.now)?)?;
         matches.retain(|slot| arrived.contains(&slot));
-        let slots = view.first(matches, None, usize::MAX).await?.slots();
-        if !slots.is_empty() {
-            let plan = jobs::filing(&mut view, slots, wish).await?;
-            let operation = gate::run_order(home, &view, plan, rule, Warrant::Policy).await?;
-            drop(view);
-            // The next rule must find the mail where this one leaves it.
-            gate::ran(home, &operation).await;
-            progress.operation = Some(operation);
-            // The run may have been stopped, so these events are gone through again later.
-            let is_held = home.check_unlocked().and(home.check_not_paused(&rule.account)).is_err();
-            if is_held || home.is_closing() {
-                return Ok(());
-            }
+        slots = view.first(matches, None, usize::MAX).await?.slots();
+    }
+    let mut plan = jobs::filing(&mut view, slots, wish).await?;
+    work::take_up(&view, &rule.id, &mut plan)?;
+    if plan.work.messages() + plan.skipped.len() > 0 {
+        let operation = gate::run_order(home, &view, plan, rule, Warrant::Policy).await?;
+        drop(view);
+        // The next rule must find the mail where this one leaves it.
+        gate::ran(home, &operation).await;
+        progress.operation = Some(operation);
+        // The run may have been stopped, so these events are gone through again later.
+        let is_held = home.check_unlocked().and(home.check_not_paused(&rule.account)).is_err();
+        if is_held || home.is_closing() {
+            return Ok(());
         }
     }
     progress.cursor = page.cursor;

@@ -13,7 +13,7 @@ use super::{describe, judge, permit, record, report, waiting};
 use crate::home::{Home, Row};
 use crate::stamp;
 use crate::view::View;
-use crate::work::REPEAT_SECONDS;
+use crate::work::{REPEAT_SECONDS, take_up};
 
 const WITHDRAWALS_A_MINUTE: usize = 10;
 
@@ -29,11 +29,12 @@ pub struct Request {
 pub async fn admit(
     home: &Arc<Home>,
     view: &View<'_>,
-    plan: Plan,
+    mut plan: Plan,
     request: &Request,
     row: &mut Row<'_>,
 ) -> Result<(String, bool)> {
     row.is_change = !matches!(plan.work, Work::Read(_));
+    take_up(view, &request.hash, &mut plan)?;
     let operation =
         record::new(view.caller, &plan, &request.hash, fingerprint(&view.caller.client, &plan)?)?;
     let decide = |plan: &Plan, row: &mut Row<'_>| judge::decide(view, plan, request.calls, row);

@@ -9,6 +9,7 @@ mod judge;
 mod later;
 mod permit;
 mod record;
+mod recover;
 mod report;
 mod transfer;
 mod waiting;
@@ -34,7 +35,8 @@ pub use self::later::{
 };
 pub use self::permit::Permit;
 use self::permit::Run;
-pub use self::record::{recover, revise, write_endings};
+pub use self::record::{revise, write_endings};
+pub use self::recover::recover;
 pub use self::report::{own_operation, report, settled};
 pub use self::waiting::{approvals, cancel, deny, expire, not_waiting, withdraw};
 use crate::home::InForce;

@@ -13,7 +13,7 @@ use store::journal::{Journal, Operation, Paper};
 use tokio::task::block_in_place;
 use tokio_util::sync::CancellationToken;
 
-use super::{Answer, admit, consent, describe, judge, later, record};
+use super::{Answer, admit, consent, describe, judge, later, record, recover};
 use crate::account::Account;
 use crate::automation::STALE_SECONDS;
 use crate::home::Home;
@@ -262,6 +262,14 @@ impl Permit {
             Work::Unsubscribe(_) => "unsubscribed",
             Work::Organize(_) | Work::MarkDeleted(..) | Work::Confirm(_) => "changed",
         };
-        (status, outcome.report(verb).and(self.run.refusal.get().cloned().unwrap_or_default()))
+        let is_cut_short = status == Status::Cancelled && self.home.is_closing();
+        let cause = match self.run.refusal.get() {
+            Some(refusal) => refusal.clone(),
+            None if is_cut_short && later::is_job(&self.run.operation) => {
+                recover::interruption(&self.run.operation, Some(&self.plan.work), outcome.sends)
+            }
+            None => Object::new(),
+        };
+        (status, outcome.report(verb).and(cause))
     }
 }

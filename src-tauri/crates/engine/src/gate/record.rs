@@ -1,14 +1,13 @@
 //! An operation's entries in the journal, from its first to its last.
 
 use model::owner::Activity;
-use model::plan::{Plan, Work};
+use model::plan::Plan;
 use model::{Address, Caller, Result, Status};
 use serde_json::Map;
-use store::journal::{Operation, Paper};
+use store::journal::Operation;
 
-use crate::Event;
 use crate::home::Home;
-use crate::object::{Object, json};
+use crate::object::Object;
 use crate::stamp;
 
 /// An operation that has not been saved yet.
@@ -140,51 +139,4 @@ pub fn revise(home: &Home, mut operation: Operation) -> Result<()> {
     operation.result.retain(|name, _| name != "message" && name != "unknown");
     let row = row(&operation);
     conclude(home, operation, Status::Done, Object::new().with("found_in_sent", true), row)
-}
-
-/// Takes up the requests that still wait, and ends those that ran when the host last stopped.
-pub fn recover(home: &Home) -> Result<()> {
-    for operation in home.journal.open_operations()? {
-        if operation.status == Status::ApprovalPending {
-            home.gate.waiting.lock().push(operation);
-            continue;
-        }
-        let plan: Option<Plan> = home.journal.paper(&operation.id, Paper::Plan)?;
-        let mut accepted = Vec::new();
-        for mail in plan.iter().flat_map(|plan| plan.work.mails()) {
-            let attempt = home
-                .journal
-                .attempt(&mail.content, 0)?
-                .filter(|attempt| attempt.operation == operation.id);
-            accepted.push(attempt.map(|attempt| attempt.accepted));
-        }
-        let is_transfer = |plan: &Plan| matches!(plan.work, Work::Export(_) | Work::Import(_));
-        let is_transfer = plan.as_ref().is_some_and(is_transfer);
-        let is_send = plan.is_some_and(|plan| matches!(plan.work, Work::Send(_)));
-        let (status, message) = if accepted.contains(&Some(false)) {
-            (
-                Status::DeliveryUnknown,
-                "Drawbridge stopped while the mail was handed over. Do not send it again; mail_reconcile looks for it in Sent.",
-            )
-        } else if is_send && !accepted.contains(&None) {
-            (Status::Done, "")
-        } else if is_send && !accepted.contains(&Some(true)) {
-            (Status::Failed, "Drawbridge stopped before the mail left; send it again.")
-        } else if is_transfer {
-            (Status::Partial, "Drawbridge stopped half-way. Repeat the call, and it goes on.")
-        } else {
-            (
-                Status::Partial,
-                "Drawbridge stopped half-way. Ask again for the rest, or take it back with operations_undo.",
-            )
-        };
-        let sends = if is_send { accepted.iter().flatten().count() as u32 } else { 0 };
-        let row = row(&operation);
-        let result = Object::new()
-            .with("message", message)
-            .with("error", (status != Status::Done).then(|| json(model::Code::HostUnreachable)));
-        conclude(home, Operation { sends, ..operation }, status, result, row)?;
-    }
-    home.announce(Event::Approvals);
-    Ok(())
 }

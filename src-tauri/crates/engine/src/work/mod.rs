@@ -15,6 +15,7 @@ mod send;
 mod sink;
 pub mod sources;
 mod state;
+mod unfinished;
 mod unsubscribe;
 mod writes;
 
@@ -25,7 +26,8 @@ pub use self::export::{batch as export_batch, check_released, path as export_pat
 pub use self::filing::changed;
 pub use self::import::target as import_target;
 pub use self::outcome::Outcome;
-pub use self::send::{REPEAT_SECONDS, no_smtp};
+pub use self::send::{REPEAT_SECONDS, mail_name, no_smtp};
+pub use self::unfinished::{INTERRUPTED, take_up};
 use crate::gate::Permit;
 
 /// How many messages are changed in one turn on the line. Progress and cancelling go by these.

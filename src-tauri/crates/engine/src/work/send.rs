@@ -1,6 +1,6 @@
 //! Sending. A mail is on record before SMTP sees it, and is never handed over twice.
 
-use bridge::{Delivery, Fetched, Part};
+use bridge::{Delivery, Fetched, Offer, Part};
 use model::plan::Outgoing;
 use model::{Code, Error, MessageId, Result, Role};
 use store::journal::{Attempt, Submission};
@@ -19,10 +19,7 @@ pub const REPEAT_SECONDS: i64 = 30 * 60;
 pub async fn all(permit: &Permit, mails: &[Outgoing], outcome: &mut Outcome) -> Result<()> {
     for mail in mails {
         permit.proceed(outcome)?;
-        let name = mail
-            .draft
-            .as_ref()
-            .map_or_else(|| mail.letter.message_id.clone(), |draft| draft.target.id.to_string());
+        let name = mail_name(mail);
         let sent = async {
             if let Some(draft) = &mail.draft {
                 drafts::check(permit, draft).await?;
@@ -51,6 +48,12 @@ pub async fn all(permit: &Permit, mails: &[Outgoing], outcome: &mut Outcome) -> 
     Ok(())
 }
 
+/// What a result calls a mail: its draft's id, or else its Message-ID.
+pub fn mail_name(mail: &Outgoing) -> String {
+    let draft = mail.draft.as_ref();
+    draft.map_or_else(|| mail.letter.message_id.clone(), |draft| draft.target.id.to_string())
+}
+
 /// Hands one mail over. None means that nobody knows whether it left, which `outcome` then says.
 pub async fn one(
     permit: &Permit,
@@ -58,8 +61,6 @@ pub async fn one(
     outcome: &mut Outcome,
 ) -> Result<Option<Object>> {
     let (account, letter) = (permit.account(), &mail.letter);
-    let endpoint = account.config.smtp.as_ref().ok_or_else(no_smtp)?;
-    let password = account.password().await?;
     let salt = account.mirror.salt();
     let submission = Submission {
         content: &mail.content,
@@ -71,30 +72,14 @@ pub async fn one(
         time: stamp::now(),
         operation: permit.id(),
     };
-    let claim = || {
-        permit
-            .journal()
-            .write(|writer| writer.submitting(&submission, submission.time - REPEAT_SECONDS))
-    };
-    let doubt = match block_in_place(claim)? {
-        Some(Attempt { accepted: true, operation }) => {
+    let doubt = match hand_over(permit, mail, &submission).await? {
+        Handover::Earlier(Attempt { accepted: true, operation }) => {
             return Ok(Some(Object::new().with("repeat", true).with("first_sent_by", operation)));
         }
-        Some(Attempt { operation, .. }) => {
+        Handover::Earlier(Attempt { operation, .. }) => {
             format!("Operation {operation} may have sent this very mail.")
         }
-        None => {
-            let recipients: Vec<_> =
-                letter.recipients().map(|recipient| recipient.email.clone()).collect();
-            let delivery = bridge::submit(
-                endpoint,
-                &account.config.username,
-                &password,
-                &letter.from.email,
-                &recipients,
-                &mail.raw,
-            )
-            .await;
+        Handover::Made(delivery) => {
             // If this fails the row stays in doubt, which errs towards not sending again.
             let settle = |accepted| {
                 drop(block_in_place(|| {
@@ -124,6 +109,35 @@ pub async fn one(
     outcome.doubt =
         Some(format!("{doubt} Do not send it again; mail_reconcile looks for it in Sent."));
     Ok(None)
+}
+
+enum Handover {
+    Made(Delivery),
+    /// None was made, since the same mail may have left lately.
+    Earlier(Attempt),
+}
+
+/// The mail goes on record just before its first byte, so that a stop until then leaves no doubt.
+async fn hand_over(
+    permit: &Permit,
+    mail: &Outgoing,
+    submission: &Submission<'_>,
+) -> Result<Handover> {
+    let (account, journal) = (permit.account(), permit.journal());
+    let endpoint = account.config.smtp.as_ref().ok_or_else(no_smtp)?;
+    let since = submission.time - REPEAT_SECONDS;
+    if let Some(earlier) = journal.attempt(submission.content, since)? {
+        return Ok(Handover::Earlier(earlier));
+    }
+    let (username, password) = (&account.config.username, account.password().await?);
+    let (from, to) = (&mail.letter.from.email, mail.letter.recipients());
+    let to: Vec<_> = to.map(|recipient| recipient.email.clone()).collect();
+    let offer = Offer::make(endpoint, username, &password, from, &to, &mail.raw).await?;
+    // Another operation may have got there meanwhile.
+    match block_in_place(|| journal.write(|writer| writer.submitting(submission, since)))? {
+        Some(earlier) => Ok(Handover::Earlier(earlier)),
+        None => Ok(Handover::Made(offer.transmit().await)),
+    }
 }
 
 /// The failure of an account that cannot send.
