@@ -106,10 +106,12 @@ impl Rig {
                 seen.insert((subject.clone(), sent.recipients.clone())),
                 "sent twice: {subject}"
             );
-            let hash = hex::encode(Sha256::digest(&sent.submitted));
+            // SMTP adds a line break where the mail ends without one.
+            let forms = [&sent.submitted[..], sent.submitted.strip_suffix(b"\r\n").unwrap()];
+            let hashes = forms.map(|bytes| Value::from(hex::encode(Sha256::digest(bytes))));
             let mut mails = permits.iter().filter_map(|row| row.detail.get("mails")?.as_array());
             assert!(
-                mails.any(|mails| mails.iter().any(|mail| mail["sha256"] == hash)),
+                mails.any(|mails| mails.iter().any(|mail| hashes.contains(&mail["sha256"]))),
                 "sent, and not in the journal: {subject}"
             );
         }

@@ -4,6 +4,7 @@
 
 mod agent;
 mod checks;
+mod kills;
 mod rig;
 #[expect(dead_code, reason = "tests/mail uses the rest")]
 #[path = "../mail/support.rs"]

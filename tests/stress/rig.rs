@@ -70,7 +70,9 @@ impl Rig {
     /// Starts a host, and does not wait for it.
     pub async fn spawn(&self) {
         // Bridge would otherwise swallow a mail that is sent twice, and hide the fault.
-        self.bridge.skip_time(Duration::from_secs(31 * 60));
+        if !self.bridge.outbox().is_empty() {
+            self.bridge.skip_time(Duration::from_secs(31 * 60));
+        }
         let child = self.program().arg("serve").stdout(Stdio::piped()).spawn().unwrap();
         assert!(self.host.lock().await.replace(child).is_none(), "a host runs already");
     }

@@ -8,6 +8,7 @@ mod package;
 mod packages;
 mod setup;
 mod shell;
+mod stress;
 mod test;
 
 use std::path::Path;
@@ -19,6 +20,7 @@ const USAGE: &str = "Usage: cargo xtask TASK
 
   demo          Run Drawbridge on a simulated mailbox, and watch an agent ask to reply
   test          Run every check and test
+  stress        Kill and disturb the host in every case of tests/stress [KIND or 'KIND: MOMENT']
   generate      Remake the UI's types, ui/dist and docs/tools.md
   screenshots   Remake the pictures in docs/images
   measure       Measure the release app's paint times and memory
@@ -52,6 +54,7 @@ fn run() -> Result {
         "cross" => cross::run(),
         "test-package" => package::test(),
         line if line.split(' ').next() == Some("package") => package::run(&arguments[1..]),
+        line if line.split(' ').next() == Some("stress") => stress::run(arguments.get(1)),
         "help" | "--help" | "-h" => {
             println!("{USAGE}");
             Ok(())

@@ -9,9 +9,9 @@ use server::engine::Surface;
 use super::*;
 
 /// Nine in Lisbon, on the first morning of summer time.
-pub const DUE: &str = "2030-03-31T08:00:00Z";
+const DUE: &str = "2030-03-31T08:00:00Z";
 
-pub fn at_nine(mut arguments: Value) -> Value {
+fn at_nine(mut arguments: Value) -> Value {
     arguments["at"] = "2030-03-31T09:00".into();
     arguments["zone"] = "Europe/Lisbon".into();
     arguments
@@ -21,13 +21,13 @@ fn mail(to: &str) -> Value {
     at_nine(json!({"to": to, "subject": "Morning", "body": "Good morning."}))
 }
 
-pub async fn scheduled() -> (World, Arc<Clock>, Value) {
+async fn scheduled() -> (World, Arc<Clock>, Value) {
     let (world, clock) = automated(Preset::Autonomous).await;
     let job = world.ends("done", "jobs_send", mail("ann@example.org")).await["job"].take();
     (world, clock, job)
 }
 
-pub async fn reaches(world: &World, job: &Value, status: Status) -> Automation {
+async fn reaches(world: &World, job: &Value, status: Status) -> Automation {
     until(world, job, |job| job.status == Some(status)).await
 }
 

@@ -2,7 +2,6 @@
 
 mod events;
 mod jobs;
-mod kills;
 mod rules;
 mod webhooks;
 
