@@ -1,7 +1,7 @@
 // Finds the characters that cannot be seen, or that move others: controls, direction marks, fillers and tags.
 
 /** Text that shows as it is, and the hidden characters that follow it. */
-export interface Piece {
+interface Piece {
   text: string;
   hidden: string;
 }

@@ -6,6 +6,7 @@ interface Answers {
   overview: Model.Overview;
   detect: Model.Ports;
   read_certificate: Model.Fingerprint;
+  sync: Model.Overview;
   addresses: string[];
   approvals: Model.Approval[];
   approve: Model.Ending;

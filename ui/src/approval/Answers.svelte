@@ -91,7 +91,7 @@
     {/if}
     <span class="status muted" role="status">
       {#if queue.busy}
-        {strings.answer.working}
+        {strings.common.working}
       {:else if someSkipped}
         {strings.answer.selected(review.ticked, review.ticks.length)}
       {/if}

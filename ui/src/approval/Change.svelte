@@ -8,8 +8,14 @@
   import { withoutHidden } from '../hidden';
   import { strings } from '../strings';
 
-  const { facts, messages }: { facts: Fact[]; messages: MessageRow[] } = $props();
-  const count = $derived(strings.change.messages(messages.length));
+  /** With a `total`, the messages may be only some of that many. */
+  const {
+    facts = [],
+    messages = [],
+    total = 0,
+  }: { facts?: Fact[]; messages?: MessageRow[]; total?: number } = $props();
+  const { length } = $derived(messages);
+  const count = $derived(length < total ? strings.someMessages(length, total) : strings.messages(length));
 </script>
 
 {#if facts.length > 0}

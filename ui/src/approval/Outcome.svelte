@@ -17,5 +17,5 @@
 
 <Screen title={strings.outcome.title(ending.status)} detail={ending.message ?? ''}>
   <Note tone="warning" text={summary} />
-  <Button onpress={close}>{strings.outcome.close}</Button>
+  <Button onpress={close}>{strings.common.close}</Button>
 </Screen>

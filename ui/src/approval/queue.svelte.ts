@@ -3,7 +3,7 @@ import { ask, proofMethods, type Line } from '../api/owner';
 import { Review } from './review.svelte';
 
 /** What the page shows. */
-export type View =
+type View =
   | { kind: 'loading' | 'empty' }
   | { kind: 'failed'; failure: Failure }
   | { kind: 'locked'; methods: ProofMethods }

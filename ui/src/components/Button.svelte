@@ -8,7 +8,8 @@
     guarded?: boolean;
     /** Like `disabled`, except that the button keeps its place in the tab order, and the focus. */
     asleep?: boolean;
-    onpress?: () => void;
+    /** The button sleeps until a promise that this returns has settled. */
+    onpress?: () => unknown;
   }
 
   const {
@@ -20,20 +21,27 @@
     children,
     ...rest
   }: Props = $props();
+
+  let busy = $state(false);
+
+  async function onclick(event: MouseEvent) {
+    if (asleep || busy) return event.preventDefault();
+    // The second half of a double click would land on whatever the first half brought up.
+    const work = look === 'quiet' || event.detail < 2 ? onpress?.() : undefined;
+    if (!(work instanceof Promise)) return;
+    busy = true;
+    await work.finally(() => (busy = false));
+  }
 </script>
 
 <button
   type="button"
   class={[look, { compact: small }]}
-  aria-disabled={asleep}
+  aria-disabled={asleep || busy}
   onkeydown={(event) => {
     if (guarded && event.key === 'Enter') event.preventDefault();
   }}
-  onclick={(event) => {
-    if (asleep) event.preventDefault();
-    // The second half of a double click would land on whatever the first half brought up.
-    if (!asleep && (look === 'quiet' || event.detail < 2)) onpress?.();
-  }}
+  {onclick}
   {...rest}
 >
   {@render children?.()}

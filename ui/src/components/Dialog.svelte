@@ -14,6 +14,8 @@
     verb?: string;
     /** The action cannot be undone, so Return does not take it. */
     danger?: boolean;
+    /** The name of the button that leaves it, where "Cancel" could be taken for an action. */
+    leave?: string;
     /** Gives what is wrong, or an empty text if that is shown elsewhere; or nothing, once it is done. */
     submit?: () => Promise<string | undefined> | string | undefined;
     onclose: () => void;
@@ -22,7 +24,7 @@
     aside?: Snippet;
   }
 
-  const { title, detail, verb, danger = false, submit, onclose, children, aside }: Props = $props();
+  const { title, detail, verb, danger = false, leave, submit, onclose, children, aside }: Props = $props();
   const id = $props.id();
 
   let dialog = $state<HTMLDialogElement>();
@@ -59,8 +61,11 @@
     </div>
     <div class="buttons beside">
       <span class="beside">{@render aside?.()}</span>
+      <p class="muted small" role="status">
+        {#if busy}{strings.common.working}{/if}
+      </p>
       {#if actionFirst}{@render action()}{/if}
-      <Button onpress={() => dialog?.close()}>{verb ? strings.common.cancel : strings.common.close}</Button>
+      <Button onpress={() => dialog?.close()}>{leave ?? (verb ? strings.common.cancel : strings.common.close)}</Button>
       {#if !actionFirst}{@render action()}{/if}
     </div>
   </form>

@@ -1,6 +1,6 @@
 <!-- @component What is kept on disk, for how long, and erasing it now. -->
 <script lang="ts">
-  import type { Overview } from '../api/model';
+  import type { AccountState, Depth, Overview } from '../api/model';
   import Button from '../components/Button.svelte';
   import Card from '../components/Card.svelte';
   import Dialog from '../components/Dialog.svelte';
@@ -9,7 +9,7 @@
   import Sheet from '../components/Sheet.svelte';
   import { size } from '../format';
   import { strings } from '../strings';
-  import DepthChoice from './DepthChoice.svelte';
+  import DepthChoice, { DEPTHS } from './DepthChoice.svelte';
   import Constraints from './policy/Constraints.svelte';
   import { EVERYWHERE, GROUPS } from './policy/keys';
   import { follow, useSession } from './session.svelte';
@@ -20,8 +20,18 @@
   const policy = follow(() => ({ call: 'show_policy', place: EVERYWHERE }));
   const usage = follow(() => ({ call: 'usage' }));
 
+  let shedding = $state.raw<{ account: string; storage: Depth }>();
   let purging = $state(false);
   let age = $state<number | null>(null);
+
+  /** Keeping less erases what may take hours to fetch again, so it is asked about first. */
+  function choose({ id, account }: AccountState, storage: Depth) {
+    const choice = { account: id, storage };
+    if (DEPTHS.indexOf(storage) > DEPTHS.indexOf(account.storage)) shedding = choice;
+    else if (storage !== account.storage) void session.order({ call: 'set_storage', ...choice });
+  }
+
+  const shed = async () => shedding && (await session.act({ call: 'set_storage', ...shedding })).failure?.message;
 
   async function purge() {
     const { value, failure } = await session.act({ call: 'purge', older_than_seconds: age });
@@ -35,7 +45,8 @@
 {/snippet}
 
 <Sheet title={strings.nav.pages.storage} lead={words.lead}>
-  {#each overview.accounts as { id, account } (id)}
+  {#each overview.accounts as standing (standing.id)}
+    {const { id, account } = $derived(standing)}
     <Card title={words.mailOf(id)}>
       {#snippet aside()}{@render bytes(
           usage.reply?.value?.accounts.find((one) => one.id === id)?.mirror_bytes,
@@ -43,7 +54,7 @@
       <DepthChoice
         label={words.mailOf(id)}
         chosen={account.storage}
-        onchoose={(storage) => session.order({ call: 'set_storage', account: id, storage })}
+        onchoose={(storage) => choose(standing, storage)}
       />
     </Card>
   {/each}
@@ -56,7 +67,16 @@
   </Card>
 </Sheet>
 
-{#if purging}
+{#if shedding}
+  <Dialog
+    danger
+    title={words.shedTitle(shedding.account)}
+    detail={words.shedWarning}
+    verb={words.erase}
+    submit={shed}
+    onclose={() => (shedding = undefined)}
+  />
+{:else if purging}
   <Dialog
     danger
     title={words.purgeTitle}

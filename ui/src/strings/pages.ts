@@ -1,5 +1,5 @@
 // The words of the main window.
-import type { Depth, Health, Status, ToolSet } from '../api/model';
+import type { Depth, Health, ToolSet } from '../api/model';
 import { count, number } from '../format';
 import type { Words } from './policy';
 
@@ -16,65 +16,6 @@ const toolSets: Record<ToolSet, Words> = {
   advanced: ['Advanced', 'What few agents need'],
 };
 
-const statuses: Record<Status, string> = {
-  done: 'Done',
-  partial: 'Partly done',
-  running: 'Running',
-  approval_pending: 'Waiting',
-  denied: 'Refused',
-  expired: 'Expired',
-  cancelled: 'Withdrawn',
-  failed: 'Failed',
-  delivery_unknown: 'Delivery unknown',
-};
-
-/** The everyday tools. The others go by their own names. */
-const tools: Record<string, string | undefined> = {
-  accounts_list: 'List accounts',
-  accounts_health: 'Check accounts',
-  mailboxes_list: 'List folders',
-  mailboxes_create: 'Create a folder',
-  mailboxes_rename: 'Rename a folder',
-  mailboxes_delete: 'Delete a folder',
-  mailboxes_empty: 'Empty a folder',
-  labels_apply: 'Change labels',
-  messages_list: 'List mail',
-  messages_search: 'Search mail',
-  messages_get: 'Read mail',
-  messages_digest: 'Read a digest',
-  conversations_get: 'Read a conversation',
-  attachments_get: 'Read an attachment',
-  stats_get: 'Count mail',
-  messages_set_flags: 'Change flags',
-  messages_move: 'Move mail',
-  messages_archive: 'Archive mail',
-  messages_trash: 'Move mail to Trash',
-  messages_restore: 'Restore mail',
-  messages_mark_spam: 'Mark as spam',
-  messages_not_spam: 'Mark as not spam',
-  messages_expunge: 'Delete for good',
-  drafts_create: 'Write a draft',
-  drafts_update: 'Change a draft',
-  drafts_delete: 'Discard a draft',
-  drafts_send: 'Send a draft',
-  mail_send: 'Send mail',
-  mail_reply: 'Send a reply',
-  mail_forward: 'Forward mail',
-  mail_unsubscribe: 'Unsubscribe',
-  operations_undo: 'Undo a change',
-  owner_approve: 'Approve a request',
-  owner_deny: 'Refuse a request',
-  owner_init: 'Add an account',
-  owner_add_client: 'Pair or change an agent',
-  owner_revoke_client: 'Revoke an agent',
-  owner_edit_policy: 'Change permissions',
-  owner_set_paused: 'Pause or resume',
-  owner_try_proof: 'Prove that it is you',
-};
-
-/** A name from the engine that has no words here. */
-const spelled = (name: string) => name.replaceAll('_', ' ').replace(/^./, (first) => first.toUpperCase());
-
 const health: Record<Health, string> = { ok: 'Fine', warning: 'Worth a look', failed: 'Broken' };
 
 export const pages = {
@@ -85,6 +26,7 @@ export const pages = {
     copy: 'Copy',
     copied: 'Copied',
     loading: 'Loading…',
+    working: 'Working…',
     failed: 'Drawbridge is not answering',
   },
   nav: {
@@ -113,7 +55,6 @@ export const pages = {
     paused: 'Paused',
     unreachable: 'Bridge is unreachable',
     faulty: 'Needs you',
-    messages: (n: number) => count(n, 'message', 'messages'),
     progress: (messages: number, left: number) => `${count(messages, 'message', 'messages')}, ${number(left)} to fetch`,
   },
   overview: {
@@ -143,33 +84,6 @@ export const pages = {
       `${day}: ${count(reads, 'read', 'reads')}, ${count(changes, 'change', 'changes')}, ${number(refusals)} refused`,
     quiet: 'No agent has called yet',
     seeAll: 'See All Activity',
-  },
-  activity: {
-    lead: 'Every call that an agent made, and what came of it.',
-    statuses,
-    tool: (name: string) => tools[name] ?? spelled(name.replace(/^owner_/, '')),
-    spelled,
-    you: 'You',
-    search: 'Search by tool, agent or recipient',
-    agent: 'Agent',
-    anyAgent: 'All agents',
-    outcome: 'Outcome',
-    anyOutcome: 'All outcomes',
-    list: 'Calls',
-    empty: 'Nothing is on record',
-    emptyDetail: 'What agents read and change appears here.',
-    noMatch: 'Nothing matches',
-    noMatchDetail: 'Try other words, or all agents and outcomes.',
-    verify: 'Verify Record',
-    intact: (rows: number) => `The record is intact: ${count(rows, 'row', 'rows')} checked.`,
-    when: 'When',
-    program: 'Program',
-    account: 'Account',
-    decision: 'Decision',
-    approved: 'Approved',
-    mend: 'Change This Setting',
-    undo: 'Undo',
-    undone: 'It was undone.',
   },
   agents: {
     lead: 'The programs that may use your mail through Drawbridge.',
@@ -215,6 +129,9 @@ export const pages = {
   accounts: {
     lead: 'Your logins on Proton Mail Bridge.',
     add: 'Add Account…',
+    sync: 'Sync Now',
+    synced: 'Up to date with Bridge.',
+    syncing: 'Bridge has been asked. Its mail is still being fetched.',
     none: 'There is no account',
     noneDetail: 'Add one, and agents can use it.',
     active: 'Agents may use this account',
@@ -234,7 +151,7 @@ export const pages = {
     newPassword: 'New Password…',
     newPasswordTitle: 'Enter Bridge’s new password',
     addresses: 'Your addresses',
-    addressesDetail: 'Agents may send from these. Put commas between them',
+    addressesDetail: 'Agents may send from these. Put commas between them.',
     removal: 'Remove this account',
     removalDetail: 'Your mail stays at Proton.',
     remove: 'Remove…',
@@ -246,6 +163,9 @@ export const pages = {
     lead: 'What Drawbridge keeps on this computer. Mail and records are encrypted.',
     depths,
     mailOf: (account: string) => `Mail of ${account}`,
+    shedTitle: (account: string) => `Keep less of ${account}?`,
+    shedWarning:
+      'Drawbridge erases the rest of its copy, and would have to fetch it all again. Your mail stays at Proton.',
     records: 'Records',
     purge: 'Erase old records',
     purgeDetail: 'What is past its time is also erased each day.',

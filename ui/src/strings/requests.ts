@@ -54,7 +54,6 @@ export const requests = {
     note: 'Note for the agent, sent if you refuse',
     grant: (action: Action, minutes: number) => `Also let it ${actions[action]} without asking for ${minutes} minutes`,
     selected: (chosen: number, total: number) => `${chosen} of ${total} selected`,
-    working: 'Working…',
   },
   mail: {
     from: 'From',
@@ -78,7 +77,8 @@ export const requests = {
     replyToDiffers: (sender: string) => `Not the sender of the message, who is ${sender}`,
     onlyInMail: 'Found only inside mail that the agent read',
   },
-  change: { messages: (n: number) => count(n, 'message', 'messages') },
+  messages: (n: number) => count(n, 'message', 'messages'),
+  someMessages: (n: number, total: number) => `${number(n)} of ${count(total, 'message', 'messages')}`,
   lists: {
     count: (n: number) => count(n, 'list', 'lists'),
     oneClick: 'Contacts',
@@ -98,7 +98,6 @@ export const requests = {
   },
   outcome: {
     title: (status: Status) => outcomes[status] ?? 'It was not done',
-    close: 'Close',
   },
   unlock: {
     title: 'Drawbridge is locked',

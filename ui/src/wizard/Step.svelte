@@ -37,7 +37,7 @@
 </Sheet>
 <div class="beside" aria-busy={busy}>
   {#if answers.canGoBack}<Button asleep={busy} onpress={() => answers.back()}>{strings.wizard.back}</Button>{/if}
-  <span class="muted small" role="status">{busy ? strings.answer.working : ''}</span>
+  <span class="muted small" role="status">{busy ? strings.common.working : ''}</span>
   {#if !answers.first}<Button asleep={busy} onpress={() => answers.close()}>{strings.common.cancel}</Button>{/if}
   <Button type="submit" form={id} look="primary" asleep={busy || asleep}>{words.verb ?? strings.wizard.next}</Button>
 </div>

@@ -12,7 +12,7 @@
   import { strings } from '../../strings';
   import { useSession } from '../session.svelte';
   import Addresses from './Addresses.svelte';
-  import { condition, describePorts } from './condition';
+  import { condition, describePorts, describeProgress } from './condition';
   import NewPassword from './NewPassword.svelte';
   import Reconnect from './Reconnect.svelte';
 
@@ -32,7 +32,7 @@
 </script>
 
 <Card>
-  <Row title={id} detail={account.username}>
+  <Row title={id} detail="{account.username} · {describeProgress(standing)}">
     {#snippet lead()}<Badge icon="mail" tone="accent" />{/snippet}
     <Pill {...condition(standing)} />
     {#snippet below()}{#if problem}<Note tone="danger" text={problem.message} />{/if}{/snippet}

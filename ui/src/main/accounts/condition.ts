@@ -13,6 +13,10 @@ export function condition({ paused, problem, progress }: AccountState): { text: 
   return progress.complete ? { text: words.ready, tone: 'good' } : { text: words.syncing, tone: 'accent' };
 }
 
+export function describeProgress({ progress: { messages, remaining } }: AccountState): string {
+  return remaining > 0 ? strings.state.progress(messages, remaining) : strings.messages(messages);
+}
+
 export function describePorts({ imap, smtp }: Ports): string {
   const describe = (protocol: string, { host, port, security }: Endpoint) =>
     strings.accounts.port(protocol, `${host}:${port}`, security === 'tls');

@@ -17,7 +17,7 @@
   const session = useSession();
   const words = strings.activity;
   const clients = follow(() => ({ call: 'clients' }));
-  const TYPING_MS = 200;
+  const TYPING_MS = 150;
 
   let typed = $state('');
   let text = $state('');

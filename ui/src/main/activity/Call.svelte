@@ -10,7 +10,7 @@
   const { call, onopen }: { call: Activity; onopen: () => void } = $props();
   const words = strings.activity;
   const { length } = $derived(call.messages);
-  const about = $derived([call.caller.client || words.you, call.account, length > 0 && strings.state.messages(length)]);
+  const about = $derived([call.caller.client || words.you, call.account, length > 0 && strings.messages(length)]);
 </script>
 
 <button onclick={onopen}>

@@ -1,23 +1,33 @@
 <!-- @component One call in full: who made it, why it was decided so, its mail, and Undo. -->
 <script lang="ts">
-  import type { Activity } from '../../api/model';
+  import type { Activity, Inspection } from '../../api/model';
+  import type { Reply } from '../../api/owner';
   import Change from '../../approval/Change.svelte';
   import Button from '../../components/Button.svelte';
   import Dialog from '../../components/Dialog.svelte';
   import Loaded from '../../components/Loaded.svelte';
-  import { instant } from '../../format';
+  import { instant, number } from '../../format';
   import { strings } from '../../strings';
   import { settingBehind } from '../policy/keys';
-  import { follow, useSession } from '../session.svelte';
+  import { useSession } from '../session.svelte';
 
   const { call, onclose }: { call: Activity; onclose: () => void } = $props();
   const session = useSession();
   const words = strings.activity;
-  const inspection = follow(() => ({ call: 'inspect', row: call.id }));
   const setting = $derived(call.verdict === 'deny' && call.rule ? settingBehind(call.rule) : undefined);
 
-  const plain = (value: unknown): string =>
-    Array.isArray(value) ? value.map(plain).join(', ') : typeof value === 'string' ? value : JSON.stringify(value);
+  // It is asked for once, since the mail may have to come from Bridge.
+  let inspection = $state.raw<Reply<Inspection>>();
+  $effect(() => void session.look({ call: 'inspect', row: call.id }).then((answer) => (inspection = answer)));
+
+  function plain(value: unknown): string {
+    if (Array.isArray(value)) return value.map(plain).join(', ');
+    if (typeof value === 'number') return number(value);
+    if (typeof value === 'boolean') return value ? words.yes : words.no;
+    if (typeof value !== 'object') return typeof value === 'string' ? value : '';
+    const fields = Object.entries(value ?? {}).map(([key, field]) => [words.spelled(key), plain(field)]);
+    return fields.flatMap(([label, text]) => (text ? `${label}: ${text}` : [])).join(' · ');
+  }
 
   const facts = $derived.by(() => {
     const { time, caller, account, status, verdict, rule, approved_by, detail } = call;
@@ -45,11 +55,15 @@
 
 <Dialog
   title={words.tool(call.tool)}
-  verb={inspection.reply?.value?.undoable ? words.undo : undefined}
+  verb={inspection?.value?.undoable ? words.undo : undefined}
+  leave={strings.common.close}
   submit={undo}
   {onclose}
 >
-  <Loaded reply={inspection.reply}>{#snippet children({ messages })}<Change {facts} {messages} />{/snippet}</Loaded>
+  <Change {facts} />
+  <Loaded reply={inspection}>
+    {#snippet children({ messages })}<Change {messages} total={call.messages.length} />{/snippet}
+  </Loaded>
   {#snippet aside()}
     {#if setting}<Button onpress={() => session.go(...setting)}>{words.mend}</Button>{/if}
   {/snippet}

@@ -1,7 +1,8 @@
 import type { Activity, Failure, Status } from '../../api/model';
+import { strings } from '../../strings';
 import type { Session } from '../session.svelte';
 
-const PAGE = 500;
+const PAGE = 200;
 
 /** The rows that match one search, newest first, fetched a page at a time. */
 export class Feed {
@@ -15,9 +16,11 @@ export class Feed {
   #busy = false;
 
   constructor(session: Session, text: string, client: string | null, status: Status | null) {
-    const words = text.split(/\s+/).filter(Boolean);
-    const filter = { client, status, account: null, tool: null, since: null, limit: PAGE };
-    this.filtered = words.length > 0 || client !== null || status !== null;
+    // The record has a tool's own name, and the list shows another.
+    const tool = strings.activity.toolCalled(text.trim()) ?? null;
+    const words = tool ? [] : text.split(/\s+/).filter(Boolean);
+    const filter = { client, status, tool, account: null, since: null, limit: PAGE };
+    this.filtered = text.trim() !== '' || client !== null || status !== null;
     this.#fetch = async (before) => {
       if (this.#busy) return undefined;
       this.#busy = true;

@@ -6,7 +6,7 @@
   import Pill from '../../components/Pill.svelte';
   import { number } from '../../format';
   import { strings } from '../../strings';
-  import { condition } from '../accounts/condition';
+  import { condition, describeProgress } from '../accounts/condition';
   import { EVERYWHERE } from '../policy/keys';
   import { follow } from '../session.svelte';
 
@@ -27,7 +27,7 @@
       <Meter label={words.syncProgress} value={messages} most={messages + remaining} />
     {/if}
     <p class="muted small">
-      {remaining > 0 ? strings.state.progress(messages, remaining) : strings.state.messages(messages)}
+      {describeProgress(state)}
       {#if state.bridge_version}· <Inert text={words.bridge(state.bridge_version)} />{/if}
     </p>
   </div>

@@ -17,7 +17,9 @@
   <Card>
     <Row title={words.title}>
       {#snippet lead()}<Badge tone="warning" icon="warning" />{/snippet}
-      <Button small guarded onpress={() => session.order({ call: 'reload_policy' })}>{words.verb}</Button>
+      <Button small guarded onpress={() => session.order({ call: 'reload_policy', shown: changes })}>
+        {words.verb}
+      </Button>
       {#snippet below()}{#each changes as text, index (index)}<Note icon="plus" {text} />{/each}{/snippet}
     </Row>
   </Card>
