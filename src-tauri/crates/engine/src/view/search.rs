@@ -7,6 +7,7 @@ use bridge::Part;
 use model::query::{Query, Term};
 use model::{Code, Depth, Error, Result, Role};
 use store::mirror::{Candidate, Fields, Filter, Position, Slot};
+use tokio::task::block_in_place;
 
 use super::View;
 use crate::account::{Standing, decode};
@@ -68,9 +69,9 @@ impl View<'_> {
             }
         }
         let mirror = &self.account.mirror;
-        // Held first, or mail that is stored meanwhile would seem to lack every word.
-        let catalog = mirror.catalog();
-        let filter = mirror.filter(&self.sight, query)?;
+        let compile = || mirror.filter(&self.sight, query);
+        let (filter, catalog) =
+            if Filter::is_costly(query) { block_in_place(compile) } else { compile() }?;
         let mut candidates = filter.candidates(&catalog, &self.sight);
         if !says_where {
             let is_discarded = |found: &mut Candidate| {
@@ -118,7 +119,10 @@ impl View<'_> {
 
         let (began, mut matches, mut examined) = (Instant::now(), Vec::new(), 0);
         let stride = if total.is_some() { candidates.len().max(1) } else { STRIDE };
-        for stride in candidates.chunks(stride) {
+        // A common word fills its page from far fewer messages than a whole stride.
+        let trial = if candidates.len() > stride { limit.saturating_mul(2).min(stride) } else { 0 };
+        let (trial, rest) = candidates.split_at(trial);
+        for stride in trial.chunks(stride).chain(rest.chunks(stride)) {
             let confirmed = self.confirm(&filter, stride).await?;
             matches.extend(
                 stride.iter().filter(|found| found.certain || confirmed.contains(&found.slot)),

@@ -64,6 +64,8 @@ pub struct Catalog {
     /// Only the entries whose id does not follow from their key, which is rare.
     by_key: HashMap<u64, Slot>,
     pub(super) threads: Threads,
+    /// Grows with each edit that stores words, so that a lookup can tell whether it was overtaken.
+    pub(super) edition: u64,
 }
 
 impl Catalog {

@@ -7,7 +7,7 @@ use rusqlite::{Connection, OptionalExtension};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Edit, Mirror, Slot};
+use super::{Edit, Mirror, Slot, frequent};
 use crate::database::{Fault, Stored};
 
 /// The columns of the `words` table, in order.
@@ -157,10 +157,20 @@ impl Mirror {
         } else {
             format!("{{{}}}: {quoted}", columns.join(" "))
         };
+        let (edition, slots) = {
+            let catalog = self.catalog();
+            (catalog.edition, catalog.next_slot())
+        };
         let (from, mut hits) =
             self.frequent.lock().answers.get(&query).cloned().unwrap_or_default();
         self.read(|connection| {
-            hits |= matching(connection, "words", &query, from)?;
+            if from < slots {
+                hits |= matching(connection, "words", &query, from)?;
+                let catalog = self.catalog();
+                if frequent::is_costly(phrase) && catalog.edition == edition {
+                    self.frequent.lock().keep(query, slots, hits.clone());
+                }
+            }
             if in_files {
                 hits |= matching(connection, "file_words", &quoted, 0)?;
             }

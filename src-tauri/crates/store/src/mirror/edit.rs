@@ -8,7 +8,6 @@ use rusqlite::{Params, Transaction};
 
 use super::catalog::State;
 use super::entry::Lag;
-use super::frequent::Frequent;
 use super::{Catalog, DigestMark, Entry, Mailbox, MailboxId, Mirror, Place, Slot};
 use crate::database::{Fault, Stored};
 
@@ -43,12 +42,24 @@ impl Mirror {
         let value = change(&mut edit)?;
         edit.write()?;
         let Edit { state, entries, thread_keys, .. } = edit;
+        let is_unchanged = entries.is_empty() && state == catalog.state;
         drop(catalog);
         transaction.commit().map_err(Fault::from)?;
+        // Most looks find nothing, and need not wait for the searches that are under way.
+        if is_unchanged {
+            return Ok(value);
+        }
 
         let mut catalog = self.catalog.write();
-        if thread_keys.keys().any(|slot| *slot < catalog.next_slot()) {
-            *self.frequent.lock() = Frequent::default();
+        if let Some(changed) = thread_keys.keys().min().filter(|slot| **slot < catalog.next_slot())
+        {
+            self.frequent.lock().forget_from(*changed, catalog.next_slot());
+        }
+        let has_read_files = |(slot, entry): (&Slot, &Entry)| {
+            catalog.entry(*slot).files_pending && !entry.files_pending
+        };
+        if !thread_keys.is_empty() || entries.iter().any(has_read_files) {
+            catalog.edition += 1;
         }
         catalog.state = state;
         for (slot, entry) in entries {

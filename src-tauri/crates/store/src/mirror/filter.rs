@@ -9,10 +9,13 @@ use std::cmp::Reverse;
 use fixedbitset::FixedBitSet;
 use model::query::{Field, Query, State, Term};
 use model::{Code, Depth, Error, MessageId, Phrase, Result, Role};
+use parking_lot::RwLockReadGuard;
 
-use super::{Catalog, Entry, Fields, Kind, MailboxId, Mirror, Sight, Slot};
+use super::{Catalog, Entry, Fields, Kind, MailboxId, Mirror, Sight, Slot, frequent};
 
 const HEADERS: [Field; 5] = [Field::From, Field::To, Field::Cc, Field::Subject, Field::List];
+/// More terms than this add up, however quick each is.
+const FEW_TERMS: usize = 6;
 
 /// A message's place in the order of every listing: newest first.
 pub type Position = Reverse<(i64, MessageId)>;
@@ -54,8 +57,21 @@ enum Node {
 }
 
 impl Mirror {
-    /// Compiles `query`.
-    pub fn filter(&self, sight: &Sight, query: &Query) -> Result<Filter> {
+    /// Compiles `query`, and holds the catalog that the filter is true of.
+    pub fn filter(
+        &self,
+        sight: &Sight,
+        query: &Query,
+    ) -> Result<(Filter, RwLockReadGuard<'_, Catalog>)> {
+        // Edits go on meanwhile. Mail that one stores would seem to lack every word, so then they have to wait.
+        let edition = self.catalog().edition;
+        let filter = self.compile(sight, query)?;
+        let catalog = self.catalog();
+        let filter = if catalog.edition == edition { filter } else { self.compile(sight, query)? };
+        Ok((filter, catalog))
+    }
+
+    fn compile(&self, sight: &Sight, query: &Query) -> Result<Filter> {
         let mut compiler =
             Compiler { mirror: self, sight, needs: Depth::Live, looks_in_files: false };
         compiler.check_one_location(query)?;
@@ -65,6 +81,18 @@ impl Mirror {
 }
 
 impl Filter {
+    /// Whether compiling a query may take more than a few milliseconds on a large mirror.
+    pub fn is_costly(query: &Query) -> bool {
+        match query {
+            Query::All(parts) | Query::Any(parts) => {
+                parts.len() > FEW_TERMS || parts.iter().any(Self::is_costly)
+            }
+            Query::Not(part) => Self::is_costly(part),
+            Query::Term(Term::Text(_, phrase)) => frequent::is_costly(phrase),
+            Query::Term(_) => false,
+        }
+    }
+
     /// The visible messages that match or may match, in no order.
     pub fn candidates(&self, catalog: &Catalog, sight: &Sight) -> Vec<Candidate> {
         let candidate = |(slot, entry): (Slot, &Entry)| {

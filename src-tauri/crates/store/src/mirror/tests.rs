@@ -66,15 +66,24 @@ fn ready_answers_follow_new_and_changed_mail() {
         mirror.edit(|edit| edit.arrive(0, arrival?, 1)).unwrap();
     };
     let fields = super::content::COLUMNS.map(|(field, _)| field);
-    let hits = || {
-        let hits = mirror.hits(&fields, false, &model::Phrase::new("even").unwrap()).unwrap();
+    let find = |text: &str| {
+        let hits = mirror.hits(&fields, false, &model::Phrase::new(text).unwrap()).unwrap();
         hits.ones().collect::<Vec<_>>()
     };
+    let hits = || ["even", "ev*"].map(find);
     (0..10).for_each(|number| store(number, ["even", "odd"][usize::from(number % 2)]));
     while mirror.prepare_search().unwrap() {}
     assert_eq!(mirror.frequent.lock().answers.len(), 2);
+    assert_eq!(hits(), [[0, 2, 4, 6, 8]; 2]);
     store(10, "even");
-    assert_eq!(hits(), [0, 2, 4, 6, 8, 10]);
+    assert_eq!(hits(), [[0, 2, 4, 6, 8, 10]; 2]);
+    (0..100).for_each(|number| assert!(find(&format!("even {number}")).is_empty()));
+    assert_eq!(mirror.frequent.lock().answers.len(), 2 + 32);
+    assert_eq!(hits(), [[0, 2, 4, 6, 8, 10]; 2]);
+    store(10, "odd");
+    assert_eq!(hits(), [[0, 2, 4, 6, 8]; 2]);
+    assert_eq!(mirror.frequent.lock().answers.len(), 2 + 32);
+    store(10, "even");
     store(2, "odd");
-    assert_eq!(hits(), [0, 4, 6, 8, 10]);
+    assert_eq!(hits(), [[0, 4, 6, 8, 10]; 2]);
 }
