@@ -7,6 +7,7 @@ use bridge::Part;
 use mail::extract::{Extracted, Kind};
 use model::Result;
 use store::mirror::{Entry, Slot};
+use tokio::task::block_in_place;
 
 use super::{Account, decode};
 use crate::extractor::Extractor;
@@ -45,7 +46,7 @@ impl Account {
             let mut keep = |slot, message: bridge::Fetched| messages.push((slot, message.bytes));
             passed_over.extend(self.fetch_once(&slots, Part::Whole, &mut keep).await?);
             for (slot, raw) in messages {
-                match texts(&raw, &mut extractor).await {
+                match texts(raw, &mut extractor).await {
                     Ok(texts) => done.push((slot, texts)),
                     // The child cannot be started, which is no reason to stop syncing.
                     Err(_) => _ = passed_over.insert(slot),
@@ -84,14 +85,16 @@ impl Account {
 }
 
 /// The masked text of each file that has any.
-async fn texts(raw: &[u8], extractor: &mut Extractor<'_>) -> Result<Vec<Option<String>>> {
-    let (files, mask) = (mail::files(raw), mail::mask::FileMask::of(raw));
+async fn texts(raw: Vec<u8>, extractor: &mut Extractor<'_>) -> Result<Vec<Option<String>>> {
+    // In this order, the mask's own decoding is gone before the files take their room.
+    let (mask, files) = block_in_place(|| (mail::mask::FileMask::of(&raw), mail::files(&raw)));
+    drop(raw);
     let mut texts = vec![None; files.len()];
     for (file, kept) in files.iter().zip(&mut texts) {
         if mail::extract::kind(&file.name, &file.media_type) == Kind::Text
             && let Extracted::Text(mut text) = extractor.extract(file).await?
         {
-            mask.hide(&mut text);
+            block_in_place(|| mask.hide(&mut text));
             *kept = Some(text);
         }
     }

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use bridge::{Fetched, Imap, Part};
-use model::{Code, Result};
-use store::mirror::{MailboxId, Slot};
+use model::{Code, Depth, Result};
+use store::mirror::{Mailbox, MailboxId, Slot};
+use tokio::task::block_in_place;
 
 use super::Account;
 use super::line::renumbered;
@@ -73,10 +74,11 @@ impl Account {
             return Ok(missing);
         }
         let _turn = self.reader_turns.acquire().await.map_err(model::Error::internal)?;
-        let idle = self.readers.lock().pop();
-        let mut imap = self.revive(idle).await?;
         for (mailbox, mut wanted) in mailboxes {
-            if self.enter(&mut imap, mailbox).await? {
+            let mailbox = self.mirror.catalog().mailbox(mailbox).clone();
+            let mut imap = self.revive(self.idle_reader(&mailbox)).await?;
+            let was_open = has_open(&imap, &mailbox);
+            if was_open || enter(&mut imap, &mailbox).await? {
                 let uids: Vec<u32> = wanted.keys().copied().collect();
                 let hand_over = |message: Fetched| {
                     if let Some(slot) = wanted.remove(&message.uid) {
@@ -86,21 +88,34 @@ impl Account {
                 fetch_leniently(&mut imap, &uids, part, hand_over).await?;
             }
             missing.extend(wanted.into_values());
+            // The last one is the first to be turned to another mailbox.
+            let mut readers = self.readers.lock();
+            if was_open { readers.insert(0, imap) } else { readers.push(imap) }
         }
-        self.readers.lock().push(imap);
         Ok(missing)
     }
 
-    /// Opens a mailbox for reading, and says whether the mirror's UIDs hold in it.
-    async fn enter(&self, imap: &mut Imap, mailbox: MailboxId) -> Result<bool> {
-        let known = self.mirror.catalog().mailbox(mailbox).clone();
-        if imap.selected() == Some((&known.name, known.uid_validity)) {
-            return Ok(true);
+    /// The connection to use for a mailbox, or none for a new one. Bridge takes long to open a large
+    /// mailbox, so where every read fetches, the whole pool is used to keep the busiest ones open.
+    fn idle_reader(&self, mailbox: &Mailbox) -> Option<Imap> {
+        let mut readers = self.readers.lock();
+        if let Some(place) = readers.iter().position(|imap| has_open(imap, mailbox)) {
+            return Some(readers.remove(place));
         }
-        match imap.examine(&known.name).await {
-            Err(error) if error.code == Code::NotFound => Ok(false),
-            opened => Ok(opened?.uid_validity == known.uid_validity),
-        }
+        let has_room = readers.len() <= self.reader_turns.available_permits();
+        if has_room && self.mirror.depth() < Depth::Index { None } else { readers.pop() }
+    }
+}
+
+fn has_open(imap: &Imap, mailbox: &Mailbox) -> bool {
+    imap.selected() == Some((&mailbox.name, mailbox.uid_validity))
+}
+
+/// Opens a mailbox for reading, and says whether the mirror's UIDs hold in it.
+async fn enter(imap: &mut Imap, mailbox: &Mailbox) -> Result<bool> {
+    match imap.examine(&mailbox.name).await {
+        Err(error) if error.code == Code::NotFound => Ok(false),
+        opened => Ok(opened?.uid_validity == mailbox.uid_validity),
     }
 }
 
@@ -111,6 +126,8 @@ pub async fn fetch_leniently(
     part: Part,
     mut each: impl FnMut(Fetched) + Send,
 ) -> Result<Vec<u32>> {
+    // Callers decode what they get, and messages come faster than that, so nothing else would get a turn.
+    let mut each = |message| block_in_place(|| each(message));
     let (mut arrived, mut refused) = (Vec::new(), Vec::new());
     let together = imap.fetch(uids, part, |message| {
         arrived.push(message.uid);

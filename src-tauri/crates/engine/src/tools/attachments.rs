@@ -103,8 +103,8 @@ impl Read for Get {
 
 /// The files that an id stands for, each with its message and its place there.
 pub async fn named(view: &mut View<'_>, id: &str) -> Result<Vec<(Slot, usize, Attachment)>> {
-    let (message, number) =
-        id.trim().split_once('.').map_or((id, None), |(message, number)| (message, Some(number)));
+    let parts = id.trim().split_once('.').filter(|(_, number)| number.parse::<usize>().is_ok());
+    let (message, number) = parts.map_or((id, None), |(message, number)| (message, Some(number)));
     let slot = view.slot(message)?;
     let files = view.document(slot, false).await?.body.attachments.into_iter().enumerate();
     let is_meant = |(place, file): &(usize, Attachment)| {

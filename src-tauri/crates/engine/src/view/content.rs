@@ -4,13 +4,22 @@ use std::collections::HashMap;
 
 use bridge::Part;
 use mail::extract::Extracted;
+use mail::mask::FileMask;
 use model::approval::MessageRow;
 use model::{Body, Code, Depth, Document, Error, File, Head, MessageId, Result};
 use store::mirror::Slot;
+use tokio::task::block_in_place;
 
 use super::View;
 use crate::account::{Standing, decode};
 use crate::extractor::Extractor;
+
+/// The files of the message that a call last read one of, since it usually goes on to the next.
+pub(super) struct Opened {
+    slot: Slot,
+    mask: FileMask,
+    files: Vec<File>,
+}
 
 impl View<'_> {
     /// The headers of these messages, without those that have gone.
@@ -28,13 +37,14 @@ impl View<'_> {
 
     /// One message, with its codes and sign-in links if `reveal` is set.
     pub async fn document(&mut self, slot: Slot, reveal: bool) -> Result<Document> {
+        self.check_size(slot)?;
         let id = self.id(slot);
         let (_, document) = self.documents(&[slot]).await?.pop().ok_or_else(|| self.missing(id))?;
         if !(reveal && document.head.masked) {
             return Ok(document);
         }
         self.sources.reveals = true;
-        let mut document = mail::parse(&self.raw(slot).await?);
+        let mut document = self.decoded(slot, mail::parse).await?;
         self.release(&mut document.body);
         Ok(document)
     }
@@ -54,7 +64,7 @@ impl View<'_> {
     /// The exact bytes of a message, for mail that will carry them on. That reveals any code in them.
     pub async fn original(&mut self, slot: Slot) -> Result<Vec<u8>> {
         let raw = self.raw(slot).await?;
-        self.sources.reveals |= mail::mask::holds_secret(&raw);
+        self.sources.reveals |= block_in_place(|| mail::mask::holds_secret(&raw));
         Ok(raw)
     }
 
@@ -130,8 +140,13 @@ impl View<'_> {
         reveal: bool,
         extractor: &mut Extractor<'_>,
     ) -> Result<Extracted> {
-        let raw = self.raw(slot).await?;
-        let text = match mail::files(&raw).get(place) {
+        let open = |raw: &[u8]| Opened { slot, mask: FileMask::of(raw), files: mail::files(raw) };
+        let opened = match self.opened.take().filter(|opened| opened.slot == slot) {
+            Some(opened) => opened,
+            None => self.decoded(slot, open).await?,
+        };
+        let opened = self.opened.insert(opened);
+        let text = match opened.files.get(place) {
             Some(file) => match extractor.extract(file).await? {
                 Extracted::Text(text) => text,
                 other => return Ok(other),
@@ -139,7 +154,7 @@ impl View<'_> {
             None => return Ok(Extracted::Unreadable),
         };
         let mut masked = text.clone();
-        mail::mask::FileMask::of(&raw).hide(&mut masked);
+        block_in_place(|| opened.mask.hide(&mut masked));
         self.sources.reveals |= reveal && masked != text;
         Ok(Extracted::Text(if reveal { text } else { masked }))
     }
@@ -148,14 +163,31 @@ impl View<'_> {
         Ok(if reveal {
             String::from_utf8_lossy(&self.original(slot).await?).into_owned()
         } else {
-            mail::mask::source(&self.raw(slot).await?)
+            self.decoded(slot, mail::mask::source).await?
         })
     }
 
+    /// Works on a message's bytes where that holds up no other call, since they may be many.
+    async fn decoded<T>(&mut self, slot: Slot, decode: impl FnOnce(&[u8]) -> T) -> Result<T> {
+        let raw = self.raw(slot).await?;
+        Ok(block_in_place(|| decode(&raw)))
+    }
+
     async fn raw(&mut self, slot: Slot) -> Result<Vec<u8>> {
+        self.check_size(slot)?;
         self.take(&[slot]);
         let id = self.id(slot);
         self.account.fetch_raw(slot).await?.ok_or_else(|| self.missing(id))
+    }
+
+    /// Refuses a message that is too large before it is fetched. The refusal tells of it, so it counts as taken.
+    fn check_size(&mut self, slot: Slot) -> Result<()> {
+        let size = self.catalog().entry(slot).size;
+        if size > bridge::Fetched::MAX_BYTES {
+            self.take(&[slot]);
+            return Err(bridge::Fetched::too_large());
+        }
+        Ok(())
     }
 
     /// Why a message could not be had. One that Bridge refuses must not seem to be deleted.

@@ -38,6 +38,7 @@ pub struct View<'a> {
     nameable: Sight,
     sources: Sources,
     skipped: Vec<(MessageId, Error)>,
+    opened: Option<content::Opened>,
 }
 
 impl<'a> View<'a> {
@@ -103,6 +104,7 @@ impl<'a> View<'a> {
             nameable,
             sources,
             skipped,
+            opened: None,
         }
     }
 
