@@ -17,7 +17,7 @@ const PAGE: usize = 100;
 const LATE_SECONDS: i64 = 3 * 86_400;
 
 /// Triage in one call: mail that is new since your last digest (at first, the unread inbox), people
-/// apart from lists, marking what needs a reply.
+/// apart from lists. needs_reply only means that nobody has answered yet.
 #[derive(Deserialize, JsonSchema)]
 pub struct Digest {
     /// Digest this instead, such as is:unread

@@ -28,9 +28,9 @@ pub struct List {
 }
 
 /// Search mail, with snippets. Gmail syntax: words, "a phrase", prefix*, OR, -not, from: to: cc:
-/// subject: body: in: label: list: filename: has:attachment
-/// is:unread|starred|list|needs-reply|awaiting-reply after:2026-03-01 before: newer_than:7d
-/// older_than: larger:5M. Trash and Spam need in:.
+/// subject: body: in: label: list: filename:pdf has:attachment after:2026-03-01 before:
+/// newer_than:7d older_than: larger:5M is:unread|starred, is:list (newsletters), is:awaiting-reply
+/// (sent, unanswered), is:needs-reply (received, unanswered). Trash and Spam need in:.
 #[derive(Deserialize, JsonSchema)]
 pub struct Search {
     query: String,
