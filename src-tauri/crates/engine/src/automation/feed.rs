@@ -3,6 +3,7 @@
 //! Sync does nothing for this. Ids outlast a resync, so one makes no difference.
 
 use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
 use model::{Caller, Code, Error, MessageId, Result, Role};
@@ -30,6 +31,12 @@ const PLACES: i64 = !0b1111;
 const EXISTS: i64 = 0b1000;
 /// It is remembered, so that mail which Bridge loses for a while is not new when it comes back.
 const GONE: i64 = 0;
+
+/// Ids fall into this many ranges, and the journal is read only for those in which something changed.
+const RANGES: usize = 256;
+
+/// For each range of ids, a checksum of its messages' states.
+pub type Sums = [u64; RANGES];
 
 /// Some events, oldest first.
 pub struct Page {
@@ -86,16 +93,29 @@ pub fn look(home: &Home, account: &Arc<Account>, caller: &Caller) -> Result<Feed
         policy.problem.clone().map_or(Ok(()), Err)?;
         let view = View::of_client(home, Arc::clone(account), caller, EVENTS_TOOL, policy)?;
         let since = known.map_or(view.now, |feed| feed.since);
-        let Some(states) = states(&view, since, mailboxes) else {
+        let Some(mut states) = states(&view, since, mailboxes) else {
             let message = "Drawbridge is still catching up with Bridge; try again in a moment.";
             return known.ok_or_else(|| Error::new(Code::Syncing, message));
         };
-        let before = known.map(|feed| home.journal.sightings(feed.id)).transpose()?;
-        let changes = changes(before.unwrap_or_default(), states);
+        let (sums, mut before) = (sums(&states), HashMap::new());
+        let mut stored_sums = HashMap::<i64, Sums>::new();
+        if let Some(feed) = known {
+            let stored = stored_sums.remove(&feed.id);
+            let differs =
+                |range: &usize| stored.as_ref().is_none_or(|stored| stored[*range] != sums[*range]);
+            states.retain(|(id, ..)| differs(&range_of(*id)));
+            for start in (0..RANGES).filter(differs).map(|range| range as u64 * range_width()) {
+                before.extend(home.journal.sightings(feed.id, start..start + range_width())?);
+            }
+        }
+        let changes = changes(before, states);
+        // In the table's order, or a new feed would rewrite each page of it many times over.
+        let mut sightings: Vec<_> = changes.iter().map(|(id, state, _)| (*id, *state)).collect();
+        sightings.sort_unstable();
         let feed = home.journal.write(|writer| {
             let mut feed = known.map_or_else(|| writer.add_feed(client, name, since), Ok)?;
-            for (id, state, kinds) in changes {
-                writer.sight(feed.id, id, state)?;
+            sightings.into_iter().try_for_each(|(id, state)| writer.sight(feed.id, id, state))?;
+            for (id, _, kinds) in changes {
                 for kind in kinds.into_iter().filter(|_| known.is_some()) {
                     writer.tell(&mut feed, view.now, kind, id)?;
                 }
@@ -103,8 +123,25 @@ pub fn look(home: &Home, account: &Arc<Account>, caller: &Caller) -> Result<Feed
             Ok(feed)
         })?;
         looks.insert(feed.id, edits);
+        stored_sums.insert(feed.id, sums);
         Ok(feed)
     })
+}
+
+fn range_width() -> u64 {
+    MessageId::from_bits(u64::MAX).bits() / RANGES as u64 + 1
+}
+
+fn range_of(id: MessageId) -> usize {
+    (id.bits() / range_width()) as usize
+}
+
+fn sums(states: &[(MessageId, i64, bool)]) -> Sums {
+    let (hasher, mut sums) = (BuildHasherDefault::<DefaultHasher>::new(), [0; RANGES]);
+    for (id, state, _) in states {
+        sums[range_of(*id)] ^= hasher.hash_one((id, state));
+    }
+    sums
 }
 
 fn is_settled(catalog: &Catalog) -> bool {

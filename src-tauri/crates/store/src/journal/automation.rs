@@ -1,6 +1,7 @@
 //! Jobs, rules, saved searches and webhooks, and each client's feed of events.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use model::{MessageId, Result};
 use rusqlite::OptionalExtension;
@@ -52,10 +53,11 @@ impl Journal {
         self.json("SELECT mails FROM orders WHERE id = ? AND mails IS NOT NULL", [id])
     }
 
-    /// Whether the order exists, and no operation has its id.
+    /// Whether the order exists, and no operation has its id but one that a stop interrupted.
     pub fn has_yet_to_run(&self, id: &str) -> Result<bool> {
         let sql = "SELECT 'true' FROM orders WHERE id = ?1
-            AND NOT EXISTS (SELECT 1 FROM operations WHERE id = ?1)";
+            AND NOT EXISTS (SELECT 1 FROM operations
+                WHERE id = ?1 AND record ->> '$.result.interrupted' IS NULL)";
         Ok(self.json(sql, [id])?.unwrap_or(false))
     }
 
@@ -70,12 +72,14 @@ impl Journal {
         })
     }
 
-    /// How each message stood when the feed last looked.
-    pub fn sightings(&self, feed: i64) -> Result<HashMap<MessageId, i64>> {
+    /// How each message stood when a feed last looked, for the ids whose bits lie in a range.
+    pub fn sightings(&self, feed: i64, bits: Range<u64>) -> Result<HashMap<MessageId, i64>> {
+        let sql =
+            "SELECT message, state FROM sightings WHERE feed = ? AND message >= ? AND message < ?";
         self.read(|connection| {
-            let mut statement =
-                connection.prepare_cached("SELECT message, state FROM sightings WHERE feed = ?")?;
-            let rows = statement.query_map([feed], |row| Ok((id(row.get(0)?), row.get(1)?)))?;
+            let mut statement = connection.prepare_cached(sql)?;
+            let among = (feed, bits.start as i64, bits.end as i64);
+            let rows = statement.query_map(among, |row| Ok((id(row.get(0)?), row.get(1)?)))?;
             Ok(rows.collect::<Result<_, _>>()?)
         })
     }
@@ -110,7 +114,8 @@ impl Writer<'_> {
     /// Replaces the record of an order that still exists. Once it has run, its mails are erased.
     pub fn update_order(&self, id: &str, record: &impl Serialize) -> Result<()> {
         let sql = "UPDATE orders SET record = ?2,
-            mails = iif(EXISTS (SELECT 1 FROM operations WHERE id = ?1), NULL, mails) WHERE id = ?1";
+            mails = iif(EXISTS (SELECT 1 FROM operations
+                WHERE id = ?1 AND NOT open AND record ->> '$.result.interrupted' IS NULL), NULL, mails) WHERE id = ?1";
         self.run(sql, (id, to_json(record)?)).map(drop)
     }
 
