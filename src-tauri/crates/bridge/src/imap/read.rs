@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use imap_proto::{AttributeValue, MailboxDatum, Response};
 use jiff::Timestamp;
-use model::{Error, Result};
+use model::{Code, Error, Result};
 
 use super::{Command, Imap, syntax};
 
@@ -49,6 +49,20 @@ pub struct Fetched {
     pub size: u32,
     /// The part that was asked for.
     pub bytes: Vec<u8>,
+}
+
+impl Fetched {
+    /// Bytes of the largest message that is handed over. Proton stores none above 70 MiB.
+    pub const MAX_BYTES: u32 = 100_000_000;
+
+    /// The refusal of a larger one.
+    pub fn too_large() -> Error {
+        let message = format!(
+            "The message is larger than {} MB; ask the owner to open it in a mail program.",
+            Self::MAX_BYTES / 1_000_000
+        );
+        Error::new(Code::BridgeRefused, message)
+    }
 }
 
 impl Imap {
@@ -101,18 +115,23 @@ impl Imap {
             Part::Header => " BODY.PEEK[HEADER]",
             Part::Whole => " BODY.PEEK[]",
         };
+        let mut outcome = Ok(());
         for set in syntax::uid_sets(uids) {
             let line = format!("UID FETCH {set} (UID FLAGS INTERNALDATE RFC822.SIZE{section})");
             self.exec(Command::brisk("hand over the messages", &line), |response| {
-                if let Response::Fetch(_, items) = response
-                    && let Some(message) = fetched(items, part)
-                {
+                let Response::Fetch(_, items) = response else { return };
+                let is_too_large = |item: &AttributeValue| {
+                    matches!(item, AttributeValue::Rfc822Size(size) if *size > Fetched::MAX_BYTES)
+                };
+                if part == Part::Whole && items.iter().any(is_too_large) {
+                    outcome = Err(Fetched::too_large());
+                } else if let Some(message) = fetched(items, part) {
                     each(message);
                 }
             })
             .await?;
         }
-        Ok(())
+        outcome
     }
 
     pub(super) async fn search(&mut self, command: Command<'_>) -> Result<Vec<u32>> {

@@ -1,12 +1,9 @@
 //! How strings, mailbox names and UID sets are written in commands.
 
-use base64::Engine;
-use base64::alphabet::IMAP_MUTF7;
-use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
+use encodify::utf7;
 
 /// Leaves room for the rest of a command within Dovecot's 64 KiB line.
 const LONGEST_SET: usize = 60_000;
-const UTF7: GeneralPurpose = GeneralPurpose::new(&IMAP_MUTF7, NO_PAD);
 
 /// A quoted string. It cannot hold a line break, so a command with one is never sent.
 pub fn quoted(text: &str) -> String {
@@ -25,33 +22,12 @@ pub fn unescape(inside: &str) -> String {
 
 /// A mailbox name, quoted and in modified UTF-7 (RFC 3501, section 5.1.3).
 pub fn mailbox(name: &str) -> String {
-    let is_direct = |character: &char| matches!(character, ' '..='~');
-    let characters: Vec<char> = name.chars().collect();
-    let runs = characters.chunk_by(|left, right| is_direct(left) == is_direct(right));
-    let encoded = runs.map(|run| {
-        let text = String::from_iter(run);
-        if run.iter().all(is_direct) {
-            return text.replace('&', "&-");
-        }
-        let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
-        format!("&{}-", UTF7.encode(utf16))
-    });
-    quoted(&encoded.collect::<String>())
+    quoted(&utf7::IMAP.encode(name))
 }
 
-/// The name that modified UTF-7 stands for, if it is well formed.
+/// The name that modified UTF-7 stands for, if [`mailbox`] would write it that way again.
 pub fn decode_mailbox(encoded: &str) -> Option<String> {
-    let mut pieces = encoded.split('&');
-    let mut name = pieces.next()?.to_owned();
-    for piece in pieces {
-        let (shifted, direct) = piece.split_once('-')?;
-        let bytes = UTF7.decode(shifted).ok()?;
-        let (pairs, []) = bytes.as_chunks() else { return None };
-        let units: Vec<u16> = pairs.iter().copied().map(u16::from_be_bytes).collect();
-        let text = String::from_utf16(&units).ok()?;
-        name.extend([if shifted.is_empty() { "&" } else { &text }, direct]);
-    }
-    Some(name)
+    utf7::IMAP.decode(encoded).ok()
 }
 
 /// Bridge mispairs COPYUID for an unsorted set, and refuses a repeat after acting on it.

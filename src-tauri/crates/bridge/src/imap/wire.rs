@@ -1,20 +1,21 @@
 //! Bytes out and parsed responses in, with a deadline on silence.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use imap_proto::{MailboxDatum, Response};
+use imap_proto::{AttributeValue, MailboxDatum, Response};
 use model::Result;
 use parking_lot::Mutex;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt};
 use tokio::time::{Instant, timeout, timeout_at};
 
-use super::syntax;
+use super::{Fetched, syntax};
 use crate::failure;
 use crate::tls::Stream;
 
-/// Well above any message that Proton stores.
-const LARGEST_RESPONSE: usize = 256 << 20;
+const LARGEST_LITERAL: usize = Fetched::MAX_BYTES as usize;
+const LARGEST_RESPONSE: usize = 2 * LARGEST_LITERAL;
 /// Room for what follows a literal, so that a large frame is not grown again.
 const FRAME_SLACK: usize = 256;
 
@@ -81,10 +82,27 @@ impl Wire {
                     {
                         entry.name = syntax::unescape(&entry.name).into();
                     }
-                    return Ok(response.into_owned());
+                    // A message takes the frame's memory over, so that it is never held twice.
+                    let place = section(&mut response).and_then(|bytes| {
+                        let start = frame.element_offset(bytes.first()?)?;
+                        Some(start..start + std::mem::take(bytes).len())
+                    });
+                    let mut response = response.into_owned();
+                    if let Some((bytes, place)) = section(&mut response).zip(place) {
+                        frame.truncate(place.end);
+                        frame.drain(..place.start);
+                        *bytes = frame.into();
+                    }
+                    return Ok(response);
                 }
                 Err(error) if error.is_incomplete() => {
-                    literal = Some(announced_literal(&frame).ok_or_else(failure::garbled)?);
+                    let (start, length) = announced_literal(&frame).ok_or_else(failure::garbled)?;
+                    literal = Some(if length > LARGEST_LITERAL { 0 } else { length });
+                    // It is passed over, so that the messages after it still arrive.
+                    if length > LARGEST_LITERAL {
+                        frame.splice(start.., *b"NIL");
+                        self.skip(length, patience).await?;
+                    }
                 }
                 Err(_) => return Err(failure::garbled()),
             }
@@ -100,11 +118,7 @@ impl Wire {
     ) -> Result<()> {
         frame.reserve(literal + FRAME_SLACK);
         while frame.len() < LARGEST_RESPONSE {
-            let arrived = match timeout(patience, self.stream.fill_buf()).await {
-                Err(_) => return Err(failure::silent()),
-                Ok(Err(_) | Ok([])) => return Err(failure::dropped()),
-                Ok(Ok(arrived)) => arrived,
-            };
+            let arrived = self.arrived(patience).await?;
             let opaque = literal.min(arrived.len());
             let line_end = memchr::memchr(b'\n', &arrived[opaque..]);
             let taken = line_end.map_or(arrived.len(), |end| opaque + end + 1);
@@ -118,6 +132,24 @@ impl Wire {
         Err(failure::garbled())
     }
 
+    async fn skip(&mut self, mut length: usize, patience: Duration) -> Result<()> {
+        while length > 0 {
+            let taken = self.arrived(patience).await?.len().min(length);
+            self.stream.consume(taken);
+            length -= taken;
+        }
+        Ok(())
+    }
+
+    /// At least one byte, which is not yet taken.
+    async fn arrived(&mut self, patience: Duration) -> Result<&[u8]> {
+        match timeout(patience, self.stream.fill_buf()).await {
+            Err(_) => Err(failure::silent()),
+            Ok(Err(_) | Ok([])) => Err(failure::dropped()),
+            Ok(Ok(arrived)) => Ok(arrived),
+        }
+    }
+
     fn record(&self, side: &str, bytes: &[u8]) {
         if let Some(transcript) = &self.transcript {
             transcript.add(side, bytes);
@@ -125,8 +157,18 @@ impl Wire {
     }
 }
 
-/// The `n` of a frame that ends in `{n}`.
-fn announced_literal(frame: &[u8]) -> Option<usize> {
-    let digits = frame.strip_suffix(b"}\r\n")?.rsplit(|&byte| byte == b'{').next()?;
-    str::from_utf8(digits).ok()?.parse().ok().filter(|&length| length < LARGEST_RESPONSE)
+/// The message, or the part of it, that a response carries.
+fn section<'r, 'a>(response: &'r mut Response<'a>) -> Option<&'r mut Cow<'a, [u8]>> {
+    let Response::Fetch(_, items) = response else { return None };
+    items.iter_mut().find_map(|item| match item {
+        AttributeValue::BodySection { data, .. } => data.as_mut(),
+        _ => None,
+    })
+}
+
+/// Where the `{n}` that ends a frame starts, and its `n`.
+fn announced_literal(frame: &[u8]) -> Option<(usize, usize)> {
+    let start = memchr::memrchr(b'{', frame)?;
+    let digits = frame[start + 1..].strip_suffix(b"}\r\n")?;
+    Some((start, str::from_utf8(digits).ok()?.parse().ok()?))
 }

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use drawbridge_bridge::{Flag, Part, Search};
+use drawbridge_bridge::{Fetched, Flag, Part, Search};
 use model::{Code, Role};
 use simulator::{Action, Protocol, When};
 use tokio::time::sleep;
@@ -108,4 +108,15 @@ async fn idle_ends_at_a_change_at_its_limit_or_with_the_line() {
     soon().await;
     bridge.simulator.go_offline().await;
     assert_eq!(waiting.await.unwrap(), (true, true));
+}
+
+#[tokio::test]
+async fn a_message_past_the_limit_is_refused_and_the_others_still_come() {
+    let bridge = Bridge::start().await;
+    let huge = [&b"Subject: Huge\r\n\r\n"[..], &vec![b'a'; Fetched::MAX_BYTES as usize]].concat();
+    bridge.simulator.load("INBOX", &huge, false);
+    bridge.deliver("INBOX", 2);
+    let ((mut imap, uids), mut count) = (bridge.select("INBOX").await, 0);
+    assert_eq!(imap.fetch(&uids, Part::Whole, |_| count += 1).await, Err(Fetched::too_large()));
+    assert_eq!((count, imap.uids(Search::All).await), (2, Ok(uids)));
 }

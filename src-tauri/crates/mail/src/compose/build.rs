@@ -20,6 +20,10 @@ use super::{address, one_line};
 pub const MAX_FILES_BYTES: usize = 25_000_000;
 /// Bytes of new text.
 const MAX_TEXT_BYTES: usize = 1_000_000;
+/// Bytes of a subject.
+const MAX_SUBJECT_BYTES: usize = 10_000;
+/// Recipients of one message or draft, whatever policy allows.
+const MAX_RECIPIENTS: usize = 1_000;
 /// Bytes of a file's name.
 const MAX_NAME_BYTES: usize = 200;
 /// Bytes of a line, without its end (RFC 5322, section 2.1.1).
@@ -81,6 +85,10 @@ fn check_size(letter: &Letter, files: &[File]) -> Result<()> {
         )
     } else if letter.text.len() > MAX_TEXT_BYTES {
         format!("The text is over {MAX_TEXT_BYTES} bytes. Shorten it, or attach it as a file.")
+    } else if letter.subject.len() > MAX_SUBJECT_BYTES {
+        format!("The subject is over {MAX_SUBJECT_BYTES} bytes. Shorten it.")
+    } else if letter.recipients().count() > MAX_RECIPIENTS {
+        format!("The message has over {MAX_RECIPIENTS} recipients. Split it into several.")
     } else {
         return Ok(());
     };

@@ -12,8 +12,7 @@ use std::panic::catch_unwind;
 use model::File;
 use serde::{Deserialize, Serialize};
 
-/// Bytes of text that one file gives.
-const MAX_TEXT_BYTES: usize = 4_000_000;
+use crate::read::MAX_TEXT_BYTES;
 
 /// What can be had from a file, as far as its name and type tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -18,6 +18,11 @@ const MAX_PARTS: usize = 1_000;
 /// Levels of mail attached under another type that are looked into.
 const MAX_DEPTH: usize = 4;
 
+/// Bytes of a part that are looked into at once, so that a huge one is never copied whole.
+const WINDOW: usize = 1 << 20;
+/// Bytes that one window shares with the next: more than any secret and the words that bear on it.
+const OVERLAP: usize = 1 << 16;
+
 /// The fields that a masked source keeps. Others may hold a secret in some encoding, and the body
 /// hash of a DKIM signature would let a short code be found by trying them all.
 const FIELDS: &str = "authentication-results auto-submitted bcc cc date delivered-to from \
@@ -86,13 +91,15 @@ fn learn_from_all(raw: &[u8], depth: usize, secrets: &mut Secrets) -> Option<()>
                 PartType::Multipart(_) => {}
                 PartType::Message(inner) => messages.push(inner),
                 PartType::Html(html) => {
-                    learn(&html_to_full_text(html));
-                    // Attributes in the full text may stand between a code and its words.
-                    learn(&html_to_text(html));
+                    for html in windows(html) {
+                        learn(&html_to_full_text(html));
+                        // Attributes in the full text may stand between a code and its words.
+                        learn(&html_to_text(html));
+                    }
                 }
                 // Mail and text are often attached with no proper type.
                 _ => {
-                    learn(part.text_contents().unwrap_or_default());
+                    windows(part.text_contents().unwrap_or_default()).for_each(learn);
                     if is_mail(part.contents()) {
                         learn_from_all(part.contents(), depth + 1, secrets)?;
                     }
@@ -101,6 +108,18 @@ fn learn_from_all(raw: &[u8], depth: usize, secrets: &mut Secrets) -> Option<()>
         }
     }
     Some(())
+}
+
+/// Overlapping pieces that cover a text.
+fn windows(text: &str) -> impl Iterator<Item = &str> {
+    // Half of a longer number could pass for a code.
+    let edge = |at| {
+        let at = text.ceil_char_boundary(at);
+        let near = &text[at..text.ceil_char_boundary(at + OVERLAP / 2)];
+        at + near.find([' ', '\n']).unwrap_or_default()
+    };
+    let starts = (0..text.len()).step_by(WINDOW);
+    starts.map(move |at| &text[if at == 0 { 0 } else { edge(at) }..edge(at + WINDOW + OVERLAP)])
 }
 
 fn is_mail(bytes: &[u8]) -> bool {

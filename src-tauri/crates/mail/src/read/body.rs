@@ -6,16 +6,17 @@ use jiff::Timestamp;
 use model::{Address, Appendix, Attachment, Body, File, Head};
 
 use super::walk::{Item, walk};
-use super::{calendar, html, links, plain, report, signed};
+use super::{MAX_TEXT_BYTES, calendar, html, links, plain, report, signed};
 
 /// Levels of attached mail whose text is read. Deeper ones are only offered as files.
 const MAX_ATTACHED_DEPTH: usize = 3;
 
 const ATTACHED: &str = "[Attached message]";
 const SIGNED: &str = "[Signed message. The signature was not checked.]";
+const CUT: &str = "[The rest of the message is too long to read; show: raw has all of it.]";
 
 /// How the passages begin that tell of other parts than the sender's text.
-pub(super) const LABELS: [&str; 4] = [ATTACHED, SIGNED, report::LABEL, calendar::LABEL];
+pub(super) const LABELS: [&str; 5] = [ATTACHED, SIGNED, CUT, report::LABEL, calendar::LABEL];
 
 pub(super) fn read(raw: &[u8]) -> Body {
     let mut body = Reader::read(raw, 0);
@@ -30,17 +31,21 @@ struct Reader {
     /// Facts follow the sender's own words, wherever their parts stand.
     facts: Vec<String>,
     is_report: bool,
+    is_cut: bool,
 }
 
 impl Reader {
     fn read(raw: &[u8], depth: usize) -> Body {
         let mut reader = Self { depth, ..Self::default() };
-        let damaged = walk(raw, &mut |item| reader.item(item));
+        let damaged = walk(raw, MAX_TEXT_BYTES, &mut |item| reader.item(item));
         reader.body.damaged |= damaged;
         // An invitation often comes twice: as an alternative and as a file.
         let mut seen = HashSet::new();
         for fact in std::mem::take(&mut reader.facts).iter().filter(|&fact| seen.insert(fact)) {
             reader.plain(fact);
+        }
+        if reader.is_cut {
+            reader.body.text.extend(["\n\n", CUT]);
         }
         reader.body
     }
@@ -52,10 +57,11 @@ impl Reader {
                 self.facts.extend(unsigned.is_some().then(|| SIGNED.to_owned()));
                 return self.plain(unsigned.as_deref().unwrap_or(text));
             }
+            Item::Cut => self.is_cut = true,
             Item::Html(html) => {
                 let page = html::read(html);
                 self.body.hidden_text |= page.hidden_text;
-                self.body.damaged |= page.is_cut;
+                self.body.damaged |= page.is_cut && page.text.len() <= MAX_TEXT_BYTES;
                 return self.append(page.text);
             }
             Item::Calendar(ics) => self.facts.push(calendar::facts(ics)),
@@ -77,12 +83,21 @@ impl Reader {
 
     fn append(&mut self, text: String) -> bool {
         let has_text = !text.is_empty();
-        if self.body.text.is_empty() {
-            self.body.text = text;
-        } else if has_text {
-            self.body.text.extend(["\n\n", &text]);
+        let all = &mut self.body.text;
+        if self.is_cut || !has_text {
+            return has_text;
+        } else if all.is_empty() {
+            *all = text;
+        } else {
+            all.extend(["\n\n", &text]);
         }
-        has_text
+        if all.len() > MAX_TEXT_BYTES {
+            // Between words, since half of a code or link might not be known for one.
+            let end = all.floor_char_boundary(MAX_TEXT_BYTES);
+            all.truncate(all[..end].rfind(['\n', ' ']).unwrap_or(end));
+            self.is_cut = true;
+        }
+        true
     }
 
     fn attached(&mut self, raw: &[u8]) {
@@ -134,7 +149,7 @@ fn attachment(file: File) -> Attachment {
 
 pub(super) fn original(raw: &[u8]) -> Appendix {
     let mut parts = Vec::new();
-    walk(raw, &mut |item| {
+    walk(raw, usize::MAX, &mut |item| {
         let (part, has_text) = match item {
             Item::Plain(text) => (Appendix::Text(text.to_owned()), !text.trim().is_empty()),
             Item::Html(html) => (Appendix::Html(html.to_owned()), !html::read(html).is_blank()),

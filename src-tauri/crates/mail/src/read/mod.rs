@@ -36,6 +36,9 @@ pub use quotes::{Folded, fold_quotes, is_forward, without_repeats};
 use self::fields::Fields;
 use self::walk::{Item, walk};
 
+/// Bytes of text that one message or one file gives.
+pub(crate) const MAX_TEXT_BYTES: usize = 4_000_000;
+
 /// Decodes a whole message.
 pub fn parse(raw: &[u8]) -> Document {
     let body =
@@ -60,7 +63,7 @@ pub fn headers(raw: &[u8]) -> Vec<(String, String)> {
 pub fn files(raw: &[u8]) -> Vec<File> {
     let mut files = Vec::new();
     contained(|| {
-        walk(raw, &mut |item| {
+        walk(raw, MAX_TEXT_BYTES, &mut |item| {
             if let Item::File(file) = item {
                 files.push(file);
             }
@@ -79,7 +82,7 @@ pub fn original_body(raw: &[u8]) -> Appendix {
 pub fn invitation(raw: &[u8]) -> Option<Invitation> {
     let mut found = None;
     contained(|| {
-        walk(raw, &mut |item| {
+        walk(raw, MAX_TEXT_BYTES, &mut |item| {
             if let (None, Item::Calendar(ics)) = (&found, item) {
                 found = Invitation::read(ics);
             }

@@ -5,7 +5,7 @@
 use std::borrow::Cow;
 use std::cmp::Reverse;
 
-use memchr::memmem;
+use memchr::{memmem, memrchr2};
 use model::File;
 
 use super::names::{default_name, message_name, safe_name};
@@ -23,6 +23,8 @@ const META_BYTES: usize = 1024;
 pub(super) enum Item<'a> {
     /// Body text, unwrapped if it was flowed.
     Plain(&'a str),
+    /// The mark that the plain text before it was too long, and has lost its end.
+    Cut,
     /// Body HTML.
     Html(&'a str),
     /// An iCalendar object.
@@ -40,15 +42,18 @@ pub(super) enum Item<'a> {
 /// Hands over each item in order, and says whether the message is damaged.
 ///
 /// For body text, `visit` says whether it had anything to read. If not, the next alternative follows.
-pub(super) fn walk(raw: &[u8], visit: &mut dyn FnMut(Item) -> bool) -> bool {
+/// A part of plain text is cut after `longest` bytes. HTML never is, since its end may hide its start.
+pub(super) fn walk(raw: &[u8], longest: usize, visit: &mut dyn FnMut(Item) -> bool) -> bool {
+    let pictures = Vec::new();
     let mut walk =
-        Walk { visit, parts_left: MAX_PARTS, texts: 0, pictures: Vec::new(), damaged: false };
+        Walk { visit, longest, parts_left: MAX_PARTS, texts: 0, pictures, damaged: false };
     walk.part(&Part::parse(raw, "text/plain"), Place::default());
     walk.damaged
 }
 
 struct Walk<'v> {
     visit: &'v mut dyn FnMut(Item) -> bool,
+    longest: usize,
     parts_left: usize,
     /// How many body parts had something to read.
     texts: usize,
@@ -174,7 +179,12 @@ impl Walk<'_> {
 
     fn body(&mut self, part: &Part) {
         let is_html = part.media_type() == "text/html";
-        let bytes = part.bytes(&mut self.damaged);
+        let mut bytes = part.bytes(&mut self.damaged);
+        let is_cut = !is_html && bytes.len() > self.longest;
+        if is_cut {
+            let end = memrchr2(b'\n', b' ', &bytes[..self.longest]).unwrap_or(self.longest);
+            bytes = bytes[..end].to_vec().into();
+        }
         let label = part.content_type.word("charset");
         let label = if is_html && label.is_empty() { meta_charset(&bytes) } else { label };
         let mut text = charset::decode(label, &bytes);
@@ -192,6 +202,9 @@ impl Walk<'_> {
                     .into();
         }
         self.texts += usize::from((self.visit)(Item::Plain(&text)));
+        if is_cut {
+            (self.visit)(Item::Cut);
+        }
     }
 
     fn html(&mut self, html: &str) {

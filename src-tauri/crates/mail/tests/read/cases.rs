@@ -7,7 +7,7 @@ use model::{Address, Document};
 use serde_json::{Value, json};
 
 /// The name, bytes and expected facts of each case.
-pub fn all() -> Vec<(String, Vec<u8>, Value)> {
+fn all() -> Vec<(String, Vec<u8>, Value)> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../tests/mail-cases");
     let mut paths: Vec<_> =
         folder.read_dir().expect("the cases").flatten().map(|entry| entry.path()).collect();

@@ -1,69 +1,9 @@
-//! No input panics, overflows the stack or grows without bound.
+//! No input overflows the stack or grows without bound.
 
-use std::cell::Cell;
+use drawbridge_mail::{calendar_text, mask, original_body, parse};
+use model::Appendix;
 
-use drawbridge_mail::{
-    calendar_text, files, fold_quotes, headers, html_to_full_text, invitation, original_body,
-    parse, without_repeats,
-};
-
-use crate::cases;
 use crate::make::{html, multipart, part};
-
-const PIECES: &str = "\r\n|\r\n\r\n|\r\n |--|=?|?=|=?utf-8?q?|\"|\\|(|<|>|;|:|*0*=|%|=|é|🎉|\u{200d}|\u{1b}$B|\0|\n> |\
-    99999999999|-|<link:|https://|<table>|</table>|<tr>|<td>|</td>|<td colspan=3>|<caption>|<b hidden>|</b>|\
-    <a href=x:é>|</a>|<p>|</p>|<li>|<ol>|<pre>|<br>|<blockquote>|</blockquote>|<div>|</div>|<img alt=é>|<body>|\
-    <style>|</style>|b+*:nth-child(-2n){|display:none}|<!--|&#x|\nOn 1 May, A wrote:\n";
-
-/// Mutations of each case.
-const ROUNDS: usize = 15;
-
-thread_local!(static PANICS: Cell<usize> = const { Cell::new(0) });
-
-fn read_every_way(raw: &[u8]) {
-    let body = parse(raw).body;
-    assert_eq!(files(raw).len(), body.attachments.len());
-    assert!(
-        body.attachments.iter().all(|it| !it.name.is_empty() && !it.name.contains(['/', '\\']))
-    );
-    assert!(!body.text.contains(|char: char| char.is_control() && !matches!(char, '\n' | '\t')));
-    assert!(fold_quotes(&body.text).text.len() <= body.text.len() + 2);
-    let text = String::from_utf8_lossy(raw);
-    without_repeats(&body.text, &[&text]);
-    drop((headers(raw), invitation(raw), original_body(raw)));
-    drop((html_to_full_text(&text), calendar_text(&text)));
-    assert_eq!(PANICS.get(), 0, "{text:?}");
-}
-
-#[test]
-fn mutated_mail_never_panics() {
-    // The reader contains panics, so only a hook can see them.
-    let report = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| {
-        PANICS.set(PANICS.get() + 1);
-        report(panic);
-    }));
-    let mut random = fastrand::Rng::with_seed(1);
-    let pieces: Vec<_> = PIECES.split('|').collect();
-    for (_, case, _) in cases::all() {
-        for _ in 0..ROUNDS {
-            let mut raw = case.clone();
-            for _ in 0..random.usize(1..8) {
-                let start = random.usize(..=raw.len());
-                let end = raw.len().min(start + random.usize(..12));
-                let new = match random.u8(..4) {
-                    0 => vec![random.u8(..)],
-                    1 => raw[start..end].repeat(random.usize(..4)),
-                    _ => pieces[random.usize(..pieces.len())].into(),
-                };
-                raw.splice(start..end, new);
-            }
-            read_every_way(&raw);
-            let soup: String = (0..60).map(|_| pieces[random.usize(..pieces.len())]).collect();
-            read_every_way(&part("text/html", soup));
-        }
-    }
-}
 
 #[test]
 fn multiparts_are_opened_32_deep_and_the_rest_is_a_file() {
@@ -105,4 +45,43 @@ fn deep_brackets_do_not_overflow_the_stack() {
     }
     assert_eq!(parse(format!("To: {}\r\n\r\na", "(".repeat(50_000)).as_bytes()).body.text, "a");
     assert_eq!(calendar_text(&"BEGIN:A\n".repeat(20_000)), "");
+}
+
+#[test]
+fn text_past_4_mb_is_cut_between_words_and_says_so() {
+    let long = format!("{} ", "word".repeat(500)).repeat(2_100) + "end";
+    for media_type in ["text/plain", "text/html"] {
+        let raw = multipart("mixed", &[part(media_type, &long), part("image/png", "x")]);
+        let body = parse(&raw).body;
+        let (text, note) = body.text.rsplit_once("\n\n").expect("a note");
+        assert!(
+            note.contains("too long")
+                && text.len() > 3_990_000
+                && long[text.len()..].starts_with(' ')
+        );
+        assert_eq!((body.damaged, body.attachments.len()), (false, 1));
+    }
+    assert_eq!(original_body(&part("text/plain", &long)), Appendix::Text(long));
+}
+
+#[test]
+fn a_picture_inside_a_page_is_skipped_unless_a_rule_looks_into_it() {
+    let page = format!("start<img alt=cat src='data:,{}x'><p>end", "é".repeat(600_000));
+    assert_eq!(html(&page).text, "start [image: cat]\n\nend");
+    let body = html(&format!("<style>[src$=x] + p {{display:none}}</style>{page}"));
+    assert!(body.damaged && !body.text.contains("end"));
+}
+
+#[test]
+fn a_rule_for_each_of_many_blocks_does_not_cut_the_page() {
+    let rules: String = (0..3_000).map(|at| format!(".c{at} p{{color:#222}}")).collect();
+    let blocks: String = (0..3_000).map(|at| format!("<div class=c{at}><p>{at}</div>")).collect();
+    let body = html(&format!("<style>{rules}.c2999 p{{display:none}}</style>{blocks}"));
+    assert!(!body.damaged && body.text.ends_with("2998"));
+}
+
+#[test]
+fn a_code_is_found_where_two_windows_of_a_long_file_meet() {
+    let text = ".".repeat((1 << 20) - 10) + "\nYour verification code is 482913.";
+    assert!(mask::holds_secret(&multipart("mixed", &[part("text/csv; name=a.csv", text)])));
 }

@@ -147,16 +147,16 @@ impl Selector {
         Ok(test)
     }
 
-    /// A class, id or name that each matching element has, in lower case; or nothing.
-    pub fn key(&self) -> String {
-        let tests = self.compounds.last().map_or(&[][..], |compound| &compound.tests);
-        let key = tests.iter().rev().find_map(|test| match test {
-            Test::Name(name) => Some(name),
-            Test::Attribute(name, '~', class) if name == "class" => Some(class),
-            Test::Attribute(name, '=', id) if name == "id" => Some(id),
-            _ => None,
-        });
-        key.map(|key| key.to_ascii_lowercase()).unwrap_or_default()
+    /// A class, id or name that each matching element has, and one that an element around it has.
+    /// They are in lower case, and empty where there is none.
+    pub fn keys(&self) -> (String, String) {
+        let own = self.compounds.last().and_then(Compound::key);
+        let pairs =
+            self.compounds.windows(2).filter(|pair| matches!(pair[1].combinator, ' ' | '>'));
+        let outer = pairs.filter_map(|pair| pair[0].key()).max();
+        [own, outer]
+            .map(|key| key.map(|(_, key)| key.to_ascii_lowercase()).unwrap_or_default())
+            .into()
     }
 
     /// Whether it selects the last element of the path.
@@ -166,6 +166,18 @@ impl Selector {
             path,
             budget,
         )
+    }
+}
+
+impl Compound {
+    /// Whether it has a class or an id, which fewer elements share, and that or else its name.
+    fn key(&self) -> Option<(bool, &str)> {
+        self.tests.iter().rev().find_map(|test| match test {
+            Test::Name(name) => Some((false, &**name)),
+            Test::Attribute(name, '~', class) if name == "class" => Some((true, class)),
+            Test::Attribute(name, '=', id) if name == "id" => Some((true, id)),
+            _ => None,
+        })
     }
 }
 
@@ -203,6 +215,8 @@ impl Place {
         budget.spend(1);
         match test {
             Test::Name(name) => tag.name() == name,
+            // Whether the rule applies cannot be known, so the page ends here.
+            Test::Attribute(name, ..) if tag.is_cut && name == "src" => budget.spend(usize::MAX),
             Test::Attribute(name, operator, operand) => {
                 budget.spend(tag.width())
                     && tag.get(name).is_some_and(|value| {

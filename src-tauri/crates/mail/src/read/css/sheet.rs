@@ -1,6 +1,6 @@
 //! The rules of a page's `<style>` elements, and the cascade over them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use cssparser::{Delimiter, Parser, Token};
@@ -9,7 +9,7 @@ use super::declaration::{Block, Declaration};
 use super::selector::{Node, Selector};
 use super::style::Style;
 use super::{Parsed, media, term};
-use crate::read::html::Budget;
+use crate::read::html::{Budget, Tag};
 
 /// Distinct `style` attributes that are kept parsed. Mail repeats a few of them many times.
 const MAX_REMEMBERED: usize = 512;
@@ -17,12 +17,15 @@ const MAX_REMEMBERED: usize = 512;
 /// Levels of brackets that are read. Selectors recurse once for each compound on each level.
 const MAX_NESTING: u8 = 12;
 
+/// The numbers of rules, by the key of an element that must be around the one that they style.
+type Groups = HashMap<String, Vec<usize>>;
+
 /// All the rules that apply to one page.
 #[derive(Default)]
 pub(in crate::read) struct Sheet {
     rules: Vec<(Selector, Rc<Block>)>,
-    /// The rules by their selectors' keys.
-    index: HashMap<String, Vec<usize>>,
+    /// The rules by their selectors' two keys.
+    index: HashMap<String, Groups>,
     attributes: HashMap<String, Rc<Block>>,
 }
 
@@ -86,7 +89,8 @@ impl Sheet {
         for selector in selectors? {
             let block = if selector.is_doubtful { &in_doubt } else { &block };
             if block.len() > 0 {
-                self.index.entry(selector.key()).or_default().push(self.rules.len());
+                let (own, outer) = selector.keys();
+                self.index.entry(own).or_default().entry(outer).or_default().push(self.rules.len());
                 self.rules.push((selector, Rc::clone(block)));
             }
         }
@@ -99,11 +103,9 @@ impl Sheet {
         let inline = tag.get("style").map(|css| self.attribute(css));
         let mut matching = Vec::new();
         if !self.rules.is_empty() {
-            let classes = tag.get("class").unwrap_or_default().split_ascii_whitespace();
-            let keys = classes.chain(tag.get("id")).chain([tag.name(), ""]);
-            for &number in
-                keys.filter_map(|key| self.index.get(&key.to_ascii_lowercase())).flatten()
-            {
+            let groups = keys(tag).filter_map(|key| self.index.get(&key));
+            let lists: Vec<_> = groups.flat_map(|groups| possible(groups, path, budget)).collect();
+            for &number in lists.into_iter().flatten() {
                 let (selector, block) = &self.rules[number];
                 if budget.is_spent() {
                     break;
@@ -129,6 +131,24 @@ impl Sheet {
         }
         block
     }
+}
+
+fn keys(tag: &Tag) -> impl Iterator<Item = String> {
+    let classes = tag.get("class").unwrap_or_default().split_ascii_whitespace();
+    classes.chain(tag.get("id")).chain([tag.name(), ""]).map(str::to_ascii_lowercase)
+}
+
+/// The groups that may apply here. Of many, only those are tried that the open elements have the key to.
+fn possible<'a>(groups: &'a Groups, path: &[Node], budget: &mut Budget) -> Vec<&'a Vec<usize>> {
+    if !budget.spend(groups.len().min(path.len())) {
+        return Vec::new();
+    }
+    if groups.len() <= path.len() {
+        return groups.values().collect();
+    }
+    let around = path.iter().take_while(|node| budget.spend(node.tag.weight()));
+    let around: HashSet<String> = around.flat_map(|node| keys(&node.tag)).collect();
+    around.iter().filter_map(|key| groups.get(key)).collect()
 }
 
 fn parser(css: &str) -> Parser<'_> {

@@ -7,8 +7,8 @@ use super::table::Table;
 use super::tokens::Tag;
 use super::writer::{Gap, Writer};
 use super::{Budget, Page};
-use crate::read::clean;
 use crate::read::css::Style;
+use crate::read::{MAX_TEXT_BYTES, clean};
 
 /// Characters of the longest description of a picture. More would not fit where the picture is.
 const MAX_ALT: usize = 200;
@@ -41,6 +41,11 @@ impl Layout {
             is_cut,
             has_pictures: self.pictures > 0,
         }
+    }
+
+    /// Whether it has more text than a message gives.
+    pub fn is_full(&self) -> bool {
+        self.writer.text.len() > MAX_TEXT_BYTES
     }
 
     pub fn text(&mut self, text: &str, style: &Style) {

@@ -6,6 +6,8 @@ use html5gum::{Emitter, State, Tokenizer};
 
 /// Text is handed on in pieces of about this many bytes, so that a huge run is never held twice.
 const TEXT_PIECE: usize = 1 << 16;
+/// Bytes of the longest `src` that is kept. A longer one is the picture itself, and is not held again.
+const MAX_SOURCE: usize = 1 << 20;
 
 /// A start tag. Names are in lower case and values are decoded.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -14,11 +16,13 @@ pub(in crate::read) struct Tag {
     text: String,
     /// Where each attribute's name and value start.
     starts: Vec<(usize, usize)>,
+    /// Whether its `src` was too long to keep.
+    pub is_cut: bool,
 }
 
 impl Tag {
     pub fn named(name: &str) -> Self {
-        Self { text: name.to_owned(), starts: Vec::new() }
+        Self { text: name.to_owned(), ..Self::default() }
     }
 
     pub fn name(&self) -> &str {
@@ -42,6 +46,7 @@ impl Tag {
 
     /// Adds the attributes of another tag, behind its own.
     pub fn merge(&mut self, other: &Self) {
+        self.is_cut |= other.is_cut;
         for (name, value) in other.attributes().rev() {
             self.starts.push((self.text.len(), self.text.len() + name.len()));
             self.text.extend([name, value]);
@@ -74,6 +79,7 @@ pub(super) fn read(html: &str, sink: &mut impl Sink) {
         markup: Vec::new(),
         starts: Vec::new(),
         is_end_tag: false,
+        is_cut: false,
         raw_element: Vec::new(),
     };
     let Ok(()) = Tokenizer::new_with_emitter(html, collector).finish();
@@ -86,6 +92,7 @@ struct Collector<'s, S> {
     markup: Vec<u8>,
     starts: Vec<(usize, usize)>,
     is_end_tag: bool,
+    is_cut: bool,
     /// The element, such as `style`, whose content is being read as text.
     raw_element: Vec<u8>,
 }
@@ -101,7 +108,7 @@ impl<S: Sink> Collector<'_, S> {
     fn begin(&mut self, is_end_tag: bool) {
         self.markup.clear();
         self.starts.clear();
-        self.is_end_tag = is_end_tag;
+        (self.is_end_tag, self.is_cut) = (is_end_tag, false);
     }
 }
 
@@ -109,9 +116,10 @@ impl<S: Sink> Emitter for Collector<'_, S> {
     type Token = Infallible;
 
     fn emit_string(&mut self, bytes: &[u8]) {
-        for piece in bytes.split_inclusive(|&byte| bytes.len() > TEXT_PIECE && byte == b' ') {
+        let is_gap = |byte: &u8| matches!(byte, b' ' | b'\n');
+        for piece in bytes.split_inclusive(|byte| bytes.len() > TEXT_PIECE && is_gap(byte)) {
             self.text.extend_from_slice(piece);
-            if self.text.len() > TEXT_PIECE && piece.ends_with(b" ") {
+            if self.text.len() > TEXT_PIECE && piece.last().is_some_and(is_gap) {
                 self.flush_text();
             }
         }
@@ -145,7 +153,14 @@ impl<S: Sink> Emitter for Collector<'_, S> {
     }
 
     fn push_attribute_value(&mut self, bytes: &[u8]) {
-        self.markup.extend_from_slice(bytes);
+        let (name, value) = self.starts.last().copied().unwrap_or_default();
+        let is_full = self.markup.len() + bytes.len() > value + MAX_SOURCE;
+        if (is_full || self.is_cut) && self.markup[name..value] == *b"src" {
+            self.markup.truncate(value);
+            self.is_cut = true;
+        } else {
+            self.markup.extend_from_slice(bytes);
+        }
     }
 
     fn emit_current_tag(&mut self) -> Option<State> {
@@ -156,7 +171,7 @@ impl<S: Sink> Emitter for Collector<'_, S> {
             self.sink.end(name.unwrap_or(markup));
             return None;
         }
-        let tag = Tag { text: markup.to_owned(), starts: self.starts.clone() };
+        let tag = Tag { text: markup.to_owned(), starts: self.starts.clone(), is_cut: self.is_cut };
         let state = match tag.name() {
             "textarea" | "title" => Some(State::RcData),
             "style" | "iframe" | "xmp" | "noembed" | "noframes" => Some(State::RawText),

@@ -115,7 +115,7 @@ impl<'g> Tree<'g> {
 
     fn push(&mut self, tag: Tag) {
         let (depth, kind) = (self.open.len(), Kind::of(tag.name()));
-        if depth >= MAX_DEPTH {
+        if depth >= MAX_DEPTH || self.layout.is_full() {
             self.budget.spend(usize::MAX);
         }
         self.path.push(Node::new(tag));
@@ -353,7 +353,7 @@ impl Sink for Tree<'_> {
                 if !is_space {
                     self.resume_formatting();
                 }
-                if !self.budget.is_spent() {
+                if !self.budget.is_spent() && !self.layout.is_full() {
                     self.layout.text(text, &self.inherited(self.open.len(), Kind::Inline));
                 }
             }

@@ -23,12 +23,17 @@ pub fn credential(service: &str, entry: &str) -> keyring_core::Result<Entry> {
 }
 
 /// Has all threads share one heap. With one each, a host keeps a third more memory. Call it before they start.
+///
+/// Large messages stay out of that heap. Left alone, glibc takes in blocks of up to 32 MiB once it has
+/// seen one, and the holes that they leave double the peak.
 pub fn share_heap() {
     #[cfg(target_env = "gnu")]
     #[expect(unsafe_code, reason = "glibc offers this only as a C function")]
     // SAFETY: it has no preconditions, and takes the allocator's own locks.
     unsafe {
         libc::mallopt(libc::M_ARENA_MAX, 1);
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 2 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 4 << 20);
     }
 }
 
