@@ -3,7 +3,7 @@
 //! Clients seldom restart a server, so the launcher outlives the host. It answers the handshake itself,
 //! and repeats it to each host that it meets. It never repeats a request: the first may have been carried out.
 //!
-//! One runs for every client, so it stays small: two threads, no runtime, and no parsing past the envelope.
+//! One runs for every client, so it stays small: two threads, no runtime, and no parsing past an answer's envelope.
 //! This thread reads the client; the one in [`link`] finds the host and reads it.
 
 mod link;
@@ -73,8 +73,9 @@ fn take(link: &Link, line: &[u8]) {
         Err(_) if line.trim_ascii().is_empty() => return,
         Err(error) => return message::reply(&Value::Null, Err(error)),
     };
+    let check = || if line.len() > MAX_REQUEST { Err(too_large()) } else { standby::check(line) };
     match (&message.id, message.method.as_deref()) {
-        (Some(id), Some(_)) if line.len() > MAX_REQUEST => message::reply(id, Err(too_large())),
+        (Some(id), Some(_)) if let Err(error) = check() => message::reply(id, Err(error)),
         (Some(id), Some("initialize")) => {
             let result = standby::initialize(message.params());
             let accepted = result.is_ok();

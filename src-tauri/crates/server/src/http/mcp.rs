@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::{Request, State};
+use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::routing::any;
 use model::Caller;
@@ -15,7 +16,7 @@ use tokio::net::TcpListener;
 
 use crate::host::Shared;
 use crate::mcp::Handler;
-use crate::wire::MAX_REQUEST;
+use crate::wire::{MAX_REQUEST, too_large};
 
 type Service = StreamableHttpService<Handler, LocalSessionManager>;
 
@@ -35,11 +36,16 @@ pub(crate) async fn serve(host: Arc<Shared>, listener: TcpListener) {
 
 async fn answer(State(services): State<Arc<Services>>, request: Request) -> Response {
     let engine = &services.host.engine;
-    match super::bearer_token(request.headers()).and_then(|token| engine.client_for_token(token)) {
-        Some(client) => services.of(client).handle(request).await.into_response(),
-        None => super::unauthorized(
+    let token = super::bearer_token(request.headers());
+    let Some(client) = token.and_then(|token| engine.client_for_token(token)) else {
+        return super::unauthorized(
             "The bearer token is missing or not valid; get one with `drawbridge clients add NAME --http-token`.",
-        ),
+        );
+    };
+    let response = services.of(client).handle(request).await;
+    match response.status() {
+        status @ StatusCode::PAYLOAD_TOO_LARGE => super::refuse(status, too_large()),
+        _ => response.into_response(),
     }
 }
 

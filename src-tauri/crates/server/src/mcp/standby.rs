@@ -2,7 +2,8 @@
 
 use model::{Code, Error, ToolSet};
 use rmcp::model::{
-    DiscoverResult, EmptyResult, ProtocolVersion, RequestMetaObject, SubscriptionFilter,
+    ClientJsonRpcMessage, DiscoverResult, EmptyResult, ProtocolVersion, RequestMetaObject,
+    SubscriptionFilter,
 };
 pub use rmcp::model::{ErrorData, ServerResult};
 use serde::Deserialize;
@@ -38,6 +39,16 @@ fn self_contained(params: &str) -> Reply<Params> {
             Err(ErrorData::invalid_params(format!("_meta lacks {}", missing.join(", ")), None))
         }
     }
+}
+
+/// Refuses a request that the host cannot read. Its answer, if any, would lack the id that the client waits for.
+pub fn check(line: &[u8]) -> Reply<()> {
+    if let Ok(ClientJsonRpcMessage::Request(_)) = serde_json::from_slice(line) {
+        return Ok(());
+    }
+    let advice = "The request cannot be read; send JSON-RPC 2.0 with a string or an integer as id and an \
+        object as params, nested under 128 deep, with no half of a surrogate pair in a string.";
+    Err(ErrorData::invalid_request(advice, None))
 }
 
 /// The answer to `initialize`.
