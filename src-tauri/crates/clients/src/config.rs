@@ -1,6 +1,5 @@
 //! One configuration file: read, edited in memory, checked and replaced.
 
-use std::fmt::Display;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -30,20 +29,19 @@ struct Content {
 
 impl Config {
     pub fn read(app: App, file: &Path) -> Result<Self> {
-        let refusal = |why: &dyn Display| {
-            let message =
-                format!("{} was left alone, since {why}; mend it and try again.", file.display());
-            Error::new(Code::Conflict, message)
-        };
         let text = match fs::read_to_string(file) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => String::new(),
-            read => read.map_err(|cause| refusal(&format!("it cannot be read ({cause})")))?,
+            read => read.map_err(|cause| refusal(file, &format!("it cannot be read ({cause})")))?,
         };
-        let content = Content::of(app, &text).map_err(|why| refusal(&why))?;
+        Self::parse(app, file, text)
+    }
+
+    pub fn parse(app: App, file: &Path, text: String) -> Result<Self> {
+        let content = Content::of(app, &text).map_err(|why| refusal(file, &why))?;
         Ok(Self { app, file: file.to_owned(), text, content })
     }
 
-    pub fn entry(&self) -> Option<&Entry> {
+    fn entry(&self) -> Option<&Entry> {
         self.content.servers.get(SERVER)?.as_object()
     }
 
@@ -51,8 +49,17 @@ impl Config {
         Launcher::of(self.entry()?)
     }
 
+    /// The file's text with an entry that starts this launcher, or with none.
+    pub fn starting(&self, launcher: Option<&Launcher>) -> Result<String> {
+        let Some(launcher) = launcher else { return self.with(None) };
+        // What the user has added to an earlier entry, such as a timeout, stays.
+        let mut entry = self.launcher().and(self.entry()).cloned().unwrap_or_default();
+        entry.extend(launcher.entry(self.app)?);
+        self.with(Some(&entry))
+    }
+
     /// The file's text with this entry, or with none. It is read back, and may differ in nothing else.
-    pub fn with(&self, entry: Option<&Entry>) -> Result<String> {
+    fn with(&self, entry: Option<&Entry>) -> Result<String> {
         let mut wanted = self.content.clone();
         match entry {
             Some(entry) => wanted.servers.insert(SERVER.to_owned(), entry.clone().into()),
@@ -142,6 +149,11 @@ impl Content {
         let servers = table(rest.remove(app.section()).unwrap_or_default(), app.section())?;
         Ok(Self { servers, rest })
     }
+}
+
+fn refusal(file: &Path, why: &str) -> Error {
+    let message = format!("{} was left alone, since {why}; mend it and try again.", file.display());
+    Error::new(Code::Conflict, message)
 }
 
 /// Replaces a file in one step. Without `permissions`, only its owner can read it.

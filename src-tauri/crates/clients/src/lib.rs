@@ -8,7 +8,7 @@ mod config;
 mod entry;
 mod format;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use model::{Error, Result};
 use serde::{Deserialize, Serialize};
@@ -81,22 +81,22 @@ pub fn detect() -> Result<Vec<Found>> {
 
 /// The entry with which `app` starts the launcher.
 pub fn snippet(app: App, launcher: &Launcher) -> Result<Snippet> {
-    let entry = launcher.entry(app)?;
-    let text = app.format().set("", app.section(), Some(&entry));
     Ok(Snippet {
         file: app.place().ok().map(|place| place.file),
-        text: text.ok_or_else(|| Error::internal("no snippet"))?.trim().to_owned(),
-        value: json!({ app.section(): { SERVER: entry } }),
+        text: edited(app, "", Some(launcher))?.trim().to_owned(),
+        value: json!({ app.section(): { SERVER: launcher.entry(app)? } }),
     })
+}
+
+/// The text of a configuration of `app`, with Drawbridge's entry for this launcher or with none.
+pub fn edited(app: App, text: &str, launcher: Option<&Launcher>) -> Result<String> {
+    Config::parse(app, Path::new("The configuration"), text.to_owned())?.starting(launcher)
 }
 
 /// Adds or updates Drawbridge's entry in the user's own configuration of `app`.
 pub fn install(app: App, launcher: &Launcher) -> Result<Change> {
     let config = Config::read(app, &app.place()?.file)?;
-    // What the user has added to an earlier entry, such as a timeout, stays.
-    let mut entry = config.launcher().and(config.entry()).cloned().unwrap_or_default();
-    entry.extend(launcher.entry(app)?);
-    config.save(&config.with(Some(&entry))?)
+    config.save(&config.starting(Some(launcher))?)
 }
 
 /// Takes Drawbridge's entry out. A file that has not changed since [`install`] is again what it was, byte for byte.
@@ -104,6 +104,6 @@ pub fn uninstall(app: App) -> Result<Change> {
     let config = Config::read(app, &app.place()?.file)?;
     match config.before_install() {
         Some(text) => config.save(&text),
-        None => config.save(&config.with(None)?),
+        None => config.save(&config.starting(None)?),
     }
 }

@@ -9,6 +9,7 @@ use crate::SERVER;
 use crate::entry::Entry;
 
 const INDENT: usize = 2;
+const DOCUMENT_END: &str = "...";
 
 pub fn parse(text: &str) -> Result<Value, Line> {
     serde_norway::from_str(text).map_err(|error| error.location().map(|place| place.line()))
@@ -17,8 +18,9 @@ pub fn parse(text: &str) -> Result<Value, Line> {
 pub fn set(text: &str, section: &str, entry: Option<&Entry>) -> String {
     let mut lines: Vec<String> = text.split_terminator('\n').map(str::to_owned).collect();
     let servers = block(&lines, 0..lines.len(), 0, section).unwrap_or_else(|| {
-        lines.push(format!("{section}:"));
-        lines.len() - 1..lines.len()
+        let end = lines.iter().position(|line| line == DOCUMENT_END).unwrap_or(lines.len());
+        lines.insert(end, format!("{section}:"));
+        end..end + 1
     });
     let inside = servers.start + 1..servers.end;
     let indent = lines[inside.clone()].iter().find_map(|line| depth(line)).unwrap_or(INDENT);
