@@ -11,7 +11,7 @@ use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use super::admit::{self, Request};
-use super::{confirm, describe, judge, report, waiting};
+use super::{aside, confirm, describe, judge, report, waiting};
 use crate::home::{Client, Home, InForce, Row};
 use crate::object::{clipped, json};
 use crate::stamp;
@@ -48,7 +48,10 @@ pub async fn call(
     if Client::check_name(&caller.client).is_err() {
         "(invalid)".clone_into(&mut row.activity.caller.client);
     }
-    let answer = async { pass(home, caller, entry?, arguments, &cancel, &mut row).await }.await;
+    // Reads are brief, or step aside themselves. The rest waits for the journal, and a plan may be large.
+    let is_read = entry.as_ref().is_ok_and(|entry| matches!(entry.handler, Handler::Read(_)));
+    let answer = async { pass(home, caller, entry?, arguments, &cancel, &mut row).await };
+    let answer = if is_read { answer.await } else { aside(answer).await };
     if let Err(error) = &answer {
         row.fail(error);
     }

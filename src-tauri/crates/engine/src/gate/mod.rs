@@ -15,6 +15,8 @@ mod transfer;
 mod waiting;
 
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+use std::future::poll_fn;
+use std::pin::pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -23,6 +25,7 @@ use model::{Result, ToolOutput};
 use parking_lot::Mutex;
 use store::journal::{Journal, Operation};
 use tokio::sync::watch;
+use tokio::task::block_in_place;
 
 pub use self::call::{call, offered};
 pub use self::confirm::{PAIR, UNLOCK, ask_about_policy};
@@ -44,6 +47,12 @@ use crate::stamp;
 
 /// How many addresses are remembered of what each client has read.
 const MOST_ADDRESSES: usize = 20_000;
+
+/// Runs work off the runtime's workers. While one of those is busy, every client's requests may go unread.
+async fn aside<T>(work: impl Future<Output = T>) -> T {
+    let mut work = pin!(work);
+    poll_fn(|context| block_in_place(|| work.as_mut().poll(context))).await
+}
 
 /// What the gate keeps in memory. The journal has all that must last.
 #[derive(Default)]

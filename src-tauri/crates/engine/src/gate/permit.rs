@@ -13,7 +13,7 @@ use store::journal::{Journal, Operation, Paper};
 use tokio::task::block_in_place;
 use tokio_util::sync::CancellationToken;
 
-use super::{Answer, admit, consent, describe, judge, later, record, recover};
+use super::{Answer, admit, aside, consent, describe, judge, later, record, recover};
 use crate::account::Account;
 use crate::automation::STALE_SECONDS;
 use crate::home::Home;
@@ -176,7 +176,7 @@ impl Permit {
             let delay = Duration::from_secs(at.abs_diff(self.run.operation.changed));
             self.run.stop.run_until_cancelled(tokio::time::sleep(delay)).await;
         }
-        let outcome = AssertUnwindSafe(self.carry_out())
+        let outcome = AssertUnwindSafe(aside(self.carry_out()))
             .catch_unwind()
             .await
             .unwrap_or_else(|_| Outcome::crashed(!self.plan.work.mails().is_empty()));
