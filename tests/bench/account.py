@@ -95,6 +95,7 @@ class Store:
         self.account, self.corpus = account, corpus
         self.truth: dict[str, Any] = json.loads((corpus / "truth.json").read_text(encoding="utf-8"))
         self.messages: list[dict[str, Any]] = self.truth["messages"]
+        self.by_date = {message["time"]: message for message in self.messages}
         self.refs: dict[str, Ref] = {}  # by Message-ID
 
     @contextmanager
@@ -118,6 +119,12 @@ class Store:
 
     def parsed(self, message: dict[str, Any]) -> EmailMessage:
         return message_from_bytes((self.corpus / message["file"]).read_bytes(), policy=policy.default)
+
+    def has_words(self, message: dict[str, Any], words: Iterable[str]) -> bool:
+        """The truth has no list of every message's words, so the message is read."""
+        parts = [part for part in self.parsed(message).walk() if part.get_content_maintype() == "text"]
+        text = " ".join([message["subject"], message["sender"], *(part.get_content() for part in parts)]).lower()
+        return all(word in text for word in words)
 
     def scan(self, mailbox: str) -> list[Ref]:
         with self.connect(mailbox) as imap:

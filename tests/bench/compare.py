@@ -23,6 +23,7 @@ import corpus
 import large
 import targets
 from account import Account, Store
+from host import add_program_arguments
 from mail_servers import on_dovecot, on_simulator
 from mcp_client import Json
 from measure import add_limit_arguments, limits_from, measure
@@ -37,15 +38,6 @@ PEERS = {
     "mcp-server-notmuch": ["mcp-server-notmuch"],
 }
 RECORDED = {"simulator": "bridge-10k.json", "dovecot": "dovecot-10k.json"}
-
-
-def corpus_in(work: Path, count: int, seed: int) -> Path:
-    root = work / f"corpus-{count}-{seed}"
-    if not (root / "truth.json").exists():
-        print(f"Writing {root}", file=sys.stderr)
-        shutil.rmtree(root, ignore_errors=True)  # what an interrupted run left
-        corpus.generate(root, count, seed)
-    return root
 
 
 def serving(mail_server: str, mail: Path, drawbridge: str) -> AbstractContextManager[tuple[Account, int]]:
@@ -68,7 +60,7 @@ def peers_on(mail_server: str, store: Store, pid: int, args: argparse.Namespace)
 
 
 def beside_peers(mail_server: str, args: argparse.Namespace) -> dict[str, Results]:
-    mail = corpus_in(args.work, args.count, seed=1)
+    mail = corpus.kept_in(args.work, args.count, seed=1)
     with serving(mail_server, mail, args.drawbridge) as (account, pid):
         store = Store(account, mail)
         store.prepare()
@@ -82,7 +74,7 @@ def beside_peers(mail_server: str, args: argparse.Namespace) -> dict[str, Result
 
 
 def alone(mail_server: str, args: argparse.Namespace) -> dict[str, Results]:
-    mail = corpus_in(args.work, args.large_count, seed=2)
+    mail = corpus.kept_in(args.work, args.large_count, seed=2)
     with serving(mail_server, mail, args.drawbridge) as (account, pid):
         work = partial(large.work, args.idle)
         ours = measure("drawbridge", [args.drawbridge], Store(account, mail), limits_from(args), [pid], work)
@@ -96,10 +88,7 @@ PARTS = {"peers": beside_peers, "large": alone}
 
 def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("work", type=Path, metavar="WORK", help="a directory outside the repository")
-    parser.add_argument(
-        "--drawbridge", type=os.path.abspath, default=str(HERE.parents[1] / "target/release/drawbridge")
-    )
+    add_program_arguments(parser)
     parser.add_argument("--on", nargs="+", choices=list(RECORDED), default=list(RECORDED), help="mail servers")
     parser.add_argument("--parts", nargs="+", choices=list(PARTS), default=list(PARTS))
     parser.add_argument("--peers", nargs="*", choices=list(PEERS), default=list(PEERS), help="none, to run only ours")
@@ -110,8 +99,6 @@ def arguments() -> argparse.Namespace:
     args = parser.parse_args()
     if min(args.count, args.large_count) < corpus.SMALLEST:
         parser.error(f"a corpus needs at least {corpus.SMALLEST} messages")
-    if not shutil.which(args.drawbridge):
-        parser.error(f"{args.drawbridge} is missing; run `cargo build --release -p drawbridge`")
     return args
 
 

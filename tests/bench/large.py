@@ -27,19 +27,14 @@ class Queries:
     def __init__(self, store: Store, server: Server) -> None:
         self.store, self.server = store, server
         self.variants = len(store.truth["needles"]["body"])
-        self.by_date = {message["time"]: message for message in store.messages}
 
     def case(self, query: str, check: Callable[[list[Json]], str | None]) -> Case:
         act = partial(self.server.messages, "messages_search", query=query, limit=LIMIT)
-        return Case(act, lambda rows: check([self.by_date[date_of(row)] for row in rows]))
+        return Case(act, lambda rows: check([self.store.by_date[date_of(row)] for row in rows]))
 
     def text(self, query: str, words: list[str], unread: bool = False) -> Case:
-        """The truth has no list of every message's words, so the hits are read to see that they match."""
-
         def matches(message: Json) -> bool:
-            parts = [part for part in self.store.parsed(message).walk() if part.get_content_maintype() == "text"]
-            text = " ".join([message["subject"], message["sender"], *(part.get_content() for part in parts)]).lower()
-            return all(word in text for word in words) and not (unread and message["seen"])
+            return self.store.has_words(message, words) and not (unread and message["seen"])
 
         def check(found: list[Json]) -> str | None:
             right = sum(map(matches, found))

@@ -1,8 +1,9 @@
-"""A raw JSON-RPC client for one MCP server on stdio, and what its process tree costs (Linux)."""
+"""Raw JSON-RPC clients for one MCP server, on stdio and HTTP, and what a process tree costs (Linux)."""
 
 from __future__ import annotations
 
 import contextlib
+import http.client
 import itertools
 import json
 import os
@@ -15,8 +16,10 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 Json = dict[str, Any]
+PROTOCOL = "2025-06-18"
 
 
 class ServerError(Exception):
@@ -52,13 +55,104 @@ def compact_size(value: Any) -> int:
     return len(json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode())
 
 
-class Client:
-    """Safe to call from several threads. `replies` collects every tool answer, for metering."""
+class Session:
+    """What the two transports share. `replies` collects the answers of `call`, for metering."""
 
-    def __init__(self, command: list[str], env: dict[str, str], home: Path, timeout: float) -> None:
+    def __init__(self, timeout: float) -> None:
         self.allow(timeout)
         self.replies: list[Reply] = []
         self._ids = itertools.count(1)
+
+    def allow(self, seconds: float) -> None:
+        """Give all calls from now on this long, together."""
+        self._allowed, self._deadline = seconds, time.perf_counter() + seconds
+
+    def _greet(self) -> None:
+        hello = {"name": "bench", "version": "1"}
+        self.request("initialize", {"protocolVersion": PROTOCOL, "capabilities": {}, "clientInfo": hello})
+        self._send({"method": "notifications/initialized"})
+        self.tools: list[Json] = self.request("tools/list", {}).result["tools"]
+
+    def _send(self, message: Json) -> object:
+        raise NotImplementedError
+
+    def _exchange(self, message: Json) -> tuple[Json, float, int]:
+        """The answer, when it arrived, and its size."""
+        raise NotImplementedError
+
+    def request(self, method: str, params: Json) -> Reply:
+        sent = time.perf_counter()
+        try:
+            message, arrived, size = self._exchange({"id": next(self._ids), "method": method, "params": params})
+        except TimeoutError:
+            raise ServerLost(f"not done in {self._allowed:.0f} s") from None
+        if "error" in message:
+            raise ServerError(str(message["error"].get("message")))
+        return Reply(message["result"], sent, arrived, size)
+
+    def call(self, tool: str, arguments: Json) -> Reply:
+        reply = self.request("tools/call", {"name": tool, "arguments": arguments})
+        self.replies.append(reply)
+        if reply.result.get("isError"):
+            raise ServerError(reply.text)
+        return reply
+
+    def ask(self, tool: str, arguments: Json) -> Json:
+        """One call of a long series: it has all the time allowed to itself, and its answer is not kept."""
+        self.allow(self._allowed)
+        try:
+            answer: Json = self.call(tool, arguments).data
+            return answer
+        finally:
+            self.replies.clear()
+
+    def close(self) -> None:
+        raise NotImplementedError
+
+
+class HttpClient(Session):
+    """Streamable HTTP, on one connection that is kept open."""
+
+    def __init__(self, url: str, token: str, timeout: float) -> None:
+        super().__init__(timeout)
+        self._url = urlsplit(url)
+        self._connection = http.client.HTTPConnection(self._url.netloc, timeout=timeout)
+        self._headers = {
+            "Authorization": f"Bearer {token}",
+            "Accept": "application/json, text/event-stream",
+            "Content-Type": "application/json",
+            "MCP-Protocol-Version": PROTOCOL,
+        }
+        self._greet()
+
+    def _send(self, message: Json) -> bytes:
+        body = json.dumps({"jsonrpc": "2.0", **message}).encode()
+        try:
+            self._connection.request("POST", self._url.path, body, self._headers)
+            response = self._connection.getresponse()
+            body = response.read()
+        except (ConnectionError, http.client.HTTPException) as error:
+            raise ServerLost(f"the connection broke: {error}") from error
+        if response.status >= 300:
+            raise ServerError(f"HTTP {response.status}: {body.decode()}")
+        if session := response.getheader("Mcp-Session-Id"):
+            self._headers["Mcp-Session-Id"] = session
+        return body
+
+    def _exchange(self, message: Json) -> tuple[Json, float, int]:
+        body, arrived = self._send(message), time.perf_counter()
+        last_event = body.rpartition(b"\ndata:")[2].removeprefix(b"data:").partition(b"\n")[0]
+        return json.loads(last_event), arrived, len(body)
+
+    def close(self) -> None:
+        self._connection.close()
+
+
+class Client(Session):
+    """A program on stdio. Safe to call from several threads."""
+
+    def __init__(self, command: list[str], env: dict[str, str], home: Path, timeout: float) -> None:
+        super().__init__(timeout)
         self._pending: dict[int, Future[tuple[Json, float, int]]] = {}
         self._write_lock = threading.Lock()
         started = time.perf_counter()
@@ -74,18 +168,11 @@ class Client:
             )
         threading.Thread(target=self._read, daemon=True).start()
         try:
-            hello = {"name": "bench", "version": "1"}
-            self.request("initialize", {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": hello})
-            self._send({"method": "notifications/initialized"})
-            self.tools: list[Json] = self.request("tools/list", {}).result["tools"]
+            self._greet()
         except BaseException:
             self.close()
             raise
         self.startup_seconds = time.perf_counter() - started
-
-    def allow(self, seconds: float) -> None:
-        """Give all calls from now on this long, together."""
-        self._allowed, self._deadline = seconds, time.perf_counter() + seconds
 
     def _send(self, message: Json) -> None:
         assert self.process.stdin
@@ -110,25 +197,10 @@ class Client:
         while self._pending:
             self._pending.popitem()[1].set_exception(ServerLost("the server exited"))
 
-    def request(self, method: str, params: Json) -> Reply:
-        number = next(self._ids)
-        future = self._pending[number] = Future()
-        sent = time.perf_counter()
-        self._send({"id": number, "method": method, "params": params})
-        try:
-            message, arrived, size = future.result(self._deadline - sent)
-        except TimeoutError:
-            raise ServerLost(f"not done in {self._allowed:.0f} s") from None
-        if "error" in message:
-            raise ServerError(str(message["error"].get("message")))
-        return Reply(message["result"], sent, arrived, size)
-
-    def call(self, tool: str, arguments: Json) -> Reply:
-        reply = self.request("tools/call", {"name": tool, "arguments": arguments})
-        self.replies.append(reply)
-        if reply.result.get("isError"):
-            raise ServerError(reply.text)
-        return reply
+    def _exchange(self, message: Json) -> tuple[Json, float, int]:
+        future = self._pending[message["id"]] = Future()
+        self._send(message)
+        return future.result(self._deadline - time.perf_counter())
 
     def close(self) -> None:
         assert self.process.stdin
@@ -188,3 +260,13 @@ def cpu_seconds(roots: list[int]) -> float:
             fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
             ticks += sum(map(int, fields[11:15]))
     return ticks / os.sysconf("SC_CLK_TCK")
+
+
+def cpu_clock(pid: int) -> float:
+    """Seconds, of one process. Linux numbers its CPU clock after its id, and that is finer than /proc's ticks."""
+    return time.clock_gettime(~pid << 3 | 2)
+
+
+def status_of(pid: int, field: str) -> int:
+    """A number in /proc/PID/status."""
+    return int(Path(f"/proc/{pid}/status").read_text().partition(f"\n{field}:")[2].split()[0])

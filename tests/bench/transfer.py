@@ -14,10 +14,8 @@ import json
 import mailbox
 import os
 import re
-import secrets
 import socket
 import ssl
-import subprocess
 import sys
 import tempfile
 import time
@@ -27,8 +25,9 @@ from pathlib import Path
 
 import corpus
 from account import Account, checked
+from host import Host
 from mail_servers import on_dovecot, on_simulator
-from mcp_client import daemon
+from mcp_client import status_of
 
 FOLDER = "Folders/Imported"
 MEAN_KB = 31
@@ -83,67 +82,32 @@ def bare(account: Account, source: Path, target: Path) -> dict[str, float]:
     return {"import": appending, "export": fetching}
 
 
-class Host:
-    """A data folder on the account, and its running host."""
+def measure(host: Host, *arguments: str) -> tuple[float, float]:
+    """Seconds, and the most megabytes above what the host had before."""
+    host.run("sync", "--wait")
+    before = peak = status_of(host.process.pid, "RssAnon")
+    began, child = time.monotonic(), host.start(*arguments)
+    while child.poll() is None:
+        peak = max(peak, status_of(host.process.pid, "RssAnon"))
+        time.sleep(0.01)
+    seconds = time.monotonic() - began
+    host.finish(child)
+    return seconds, (peak - before) / 1000
 
-    def __init__(self, stack: ExitStack, program: str, account: Account, files: Path, storage: str) -> None:
-        home = stack.enter_context(tempfile.TemporaryDirectory())
-        self.stack, self.command = stack, [program, "--home", f"{home}/data", "--passphrase-ref", "env:PASSPHRASE"]
-        self.env = {"HOME": home, "PASSWORD": account.password, "KEY": secrets.token_hex(32), "PASSPHRASE": "benchmark"}
-        ports = f"--host={account.imap_host} --imap-port={account.imap_port} --smtp-port={account.smtp_port}"
-        rest = f"--secret-ref=env:PASSWORD --key-ref=env:KEY --preset=autonomous --storage={storage}"
-        login = [f"--username={account.user}", f"--tls-ca-file={account.certificate}"]
-        self.run("init", "--yes", *ports.split(), *rest.split(), *login)
-        self.run("clients", "add", "default", "--tools", "mail,transfer")
-        self.run("policy", "constraints", "set", f"--import-dirs={files}", f"--export-dirs={files}")
-        self.run("policy", "set", "reveal", "allow")
-        self.serve()
 
-    def serve(self) -> None:
-        self.process, _ = self.stack.enter_context(daemon([*self.command, "serve"], self.env))
-        self.run("sync", "--wait")
-
-    def start(self, *arguments: str) -> subprocess.Popen[str]:
-        command = [*self.command, *arguments, "--json"]
-        return subprocess.Popen(command, env=self.env, text=True, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
-
-    def run(self, *arguments: str) -> str:
-        return self.finish(self.start(*arguments))
-
-    def finish(self, child: subprocess.Popen[str]) -> str:
-        output = child.communicate()[0]
-        if child.returncode:
-            sys.exit(f"{child.args!r} failed: {output}")
-        return output
-
-    def memory(self) -> float:
-        return int(re.findall(r"RssAnon:\s*(\d+)", Path(f"/proc/{self.process.pid}/status").read_text())[0]) / 1000
-
-    def measure(self, *arguments: str) -> tuple[float, float]:
-        """Seconds, and the most megabytes above what the host had before."""
-        self.run("sync", "--wait")
-        before = peak = self.memory()
-        began, child = time.monotonic(), self.start(*arguments)
-        while child.poll() is None:
-            peak = max(peak, self.memory())
-            time.sleep(0.01)
-        seconds = time.monotonic() - began
-        self.finish(child)
-        return seconds, peak - before
-
-    def interrupt(self, is_half_way: Callable[[], bool], *arguments: str) -> int:
-        """Kills the host half-way and repeats the command. Gives how many messages the manifest had."""
-        self.run("sync", "--wait")
-        with self.start(*arguments) as child:
-            while not is_half_way():
-                if child.poll() is not None:
-                    sys.exit("It ended before it could be killed; choose a larger size.")
-                time.sleep(0.05)
-            self.process.kill()
-            child.kill()
-        self.process.wait()
-        self.serve()
-        return int(json.loads(self.run(*arguments)).get("resumed", 0))
+def interrupt(host: Host, is_half_way: Callable[[], bool], *arguments: str) -> int:
+    """Kills the host half-way and repeats the command. Gives how many messages the manifest had."""
+    host.run("sync", "--wait")
+    with host.start(*arguments) as child:
+        while not is_half_way():
+            if child.poll() is not None:
+                sys.exit("It ended before it could be killed; choose a larger size.")
+            time.sleep(0.05)
+        host.process.kill()
+        child.kill()
+    host.process.wait()
+    host.serve()
+    return int(json.loads(host.run(*arguments)).get("resumed", 0))
 
 
 def verdict(is_met: bool) -> str:
@@ -179,7 +143,7 @@ def main() -> None:
         with server() as (account, stack):
             host = Host(stack, args.drawbridge, account, files, args.storage)
             for command, note in [(importing, ""), (exporting, ""), ((*exporting, "--reveal"), " --reveal")]:
-                seconds, extra = host.measure(*command)
+                seconds, extra = measure(host, *command)
                 speed = floor[command[0]] / seconds
                 print(
                     f"{command[0]}{note}: {seconds:.1f} s, bare IMAP {floor[command[0]]:.1f} s, "
@@ -197,7 +161,7 @@ def main() -> None:
             def exported() -> bool:
                 return any(part.stat().st_size > size / 2 for part in files.glob(".*.part"))
 
-            resumed = [host.interrupt(imported, *importing), host.interrupt(exported, *exporting)]
+            resumed = [interrupt(host, imported, *importing), interrupt(host, exported, *exporting)]
             whole = verdict(ids_in(target) == ids)
             print(f"killed half-way, resumed after {resumed}; no duplicate and no gap: {whole}")
 
