@@ -24,7 +24,7 @@ import large
 import targets
 from account import Account, Store
 from host import add_program_arguments
-from mail_servers import on_dovecot, on_simulator
+from mail_servers import corpus_in, on_dovecot, on_simulator
 from mcp_client import Json
 from measure import add_limit_arguments, limits_from, measure
 from report import Results, failure, save, table
@@ -60,7 +60,7 @@ def peers_on(mail_server: str, store: Store, pid: int, args: argparse.Namespace)
 
 
 def beside_peers(mail_server: str, args: argparse.Namespace) -> dict[str, Results]:
-    mail = corpus.kept_in(args.work, args.count, seed=1)
+    mail = corpus_in(args.work, args.count, seed=1)
     with serving(mail_server, mail, args.drawbridge) as (account, pid):
         store = Store(account, mail)
         store.prepare()
@@ -74,7 +74,7 @@ def beside_peers(mail_server: str, args: argparse.Namespace) -> dict[str, Result
 
 
 def alone(mail_server: str, args: argparse.Namespace) -> dict[str, Results]:
-    mail = corpus.kept_in(args.work, args.large_count, seed=2)
+    mail = corpus_in(args.work, args.large_count, seed=2)
     with serving(mail_server, mail, args.drawbridge) as (account, pid):
         work = partial(large.work, args.idle)
         ours = measure("drawbridge", [args.drawbridge], Store(account, mail), limits_from(args), [pid], work)

@@ -23,8 +23,6 @@ import itertools
 import json
 import os
 import random
-import shutil
-import sys
 import textwrap
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -378,16 +376,6 @@ def generate(root: Path, count: int, seed: int) -> dict[str, Any]:
     }
     (root / "truth.json").write_text(json.dumps(truth, ensure_ascii=False), encoding="utf-8")
     return truth
-
-
-def kept_in(work: Path, count: int, seed: int) -> Path:
-    """A corpus in `work`, which is written unless an earlier run left it."""
-    root = work / f"corpus-{count}-{seed}"
-    if not (root / "truth.json").exists():
-        print(f"Writing {root}", file=sys.stderr)
-        shutil.rmtree(root, ignore_errors=True)  # what an interrupted run left
-        generate(root, count, seed)
-    return root
 
 
 def main() -> None:

@@ -21,12 +21,12 @@ from contextlib import closing, contextmanager
 from dataclasses import asdict
 from functools import partial
 
-import corpus
 import load
 import owner_cases
 from agent import WRONG, Agent, Sample, Stopwatch
 from change_cases import Changes
 from host import Host, Rig, add_program_arguments, indexed
+from mail_servers import corpus_in
 from mcp_client import Json
 from read_cases import HIDDEN, Case, Reads
 from report import figure, save
@@ -172,7 +172,7 @@ def arguments() -> argparse.Namespace:
 def main() -> None:
     args, rows, problems = arguments(), [], []
     for count in args.counts:
-        with indexed(args.drawbridge, corpus.kept_in(args.work, count, args.seed)) as rig:
+        with indexed(args.drawbridge, corpus_in(args.work, count, args.seed)) as rig:
             if args.load and count == max(args.counts):
                 problems += load.run(rig, args.load)
             for depth, done in passes(rig):

@@ -30,6 +30,7 @@ from account import checked
 from agent import DAY, WRONG, Agent, Stopwatch, day, expect, expect_needle, originals
 from change_cases import FRIEND, change, unique
 from host import Rig, add_program_arguments, indexed
+from mail_servers import corpus_in
 from material import COMMON
 from mcp_client import Json, Session, cpu_clock, status_of
 from read_cases import LETTERS, LONG_WORDS, OLD
@@ -282,7 +283,7 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=100_000, help="messages in the account")
     parser.add_argument("--minutes", type=float, default=10)
     args = parser.parse_args()
-    with indexed(args.drawbridge, corpus.kept_in(args.work, args.count, args.seed)) as rig:
+    with indexed(args.drawbridge, corpus_in(args.work, args.count, args.seed)) as rig:
         problems = run(rig, args.minutes)
     sys.exit("\n".join(problems) or None)
 

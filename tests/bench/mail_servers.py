@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import json
+import shutil
 import socket
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -11,9 +13,20 @@ from pathlib import Path
 
 import dovecot
 from account import Account
+from corpus import generate
 from mcp_client import daemon
 
 HOST = "127.0.0.1"
+
+
+def corpus_in(work: Path, count: int, seed: int) -> Path:
+    """A corpus in `work`, which is written unless an earlier run left it."""
+    root = work / f"corpus-{count}-{seed}"
+    if not (root / "truth.json").exists():
+        print(f"Writing {root}", file=sys.stderr)
+        shutil.rmtree(root, ignore_errors=True)  # what an interrupted run left
+        generate(root, count, seed)
+    return root
 
 
 @contextmanager
