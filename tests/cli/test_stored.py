@@ -112,6 +112,8 @@ class Stored(Case):
         def overwrite(text):
             return lambda path: path.write_text(text)
 
+        self.unpack(FOLDERS / "0.1.0")
+        self.trust_this_release()
         for pattern, make_newer, is_all_kept in [
             ("key.json", overwrite('{"format": 2, "keys": []}'), True),
             ("journal.db", lambda path: raise_version(path, "journal"), True),
@@ -119,15 +121,15 @@ class Stored(Case):
             ("policy.toml", overwrite('novelty = true\nformat = 2\npreset = "autonomous"\n'), False),
         ]:
             with self.subTest(pattern):
-                self.unpack(FOLDERS / "0.1.0")
-                self.trust_this_release()
                 (path,) = self.home.glob(pattern)
+                ours = path.read_bytes()
                 make_newer(path)
                 before = self.stored()
                 told = self.call("messages_list")["message"] + self.attempt("policy", "set", "send", "deny").stderr
                 self.assertRegex(told, "newer Drawbridge.*update Drawbridge")
                 after = self.stored()
                 self.assertTrue(after == before if is_all_kept else after[path.name] == before[path.name])
+                path.write_bytes(ours)
 
     def test_a_newer_release_s_lines_stay_in_the_audit_s_copy(self):
         self.unpack(FOLDERS / "0.1.0")

@@ -28,7 +28,7 @@ impl From<rusqlite::Error> for Fault {
         let advice = match error.sqlite_error_code() {
             Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt) => return Self::Unreadable,
             Some(ErrorCode::DiskFull) => "free some disk space and try again",
-            _ => "check the disk and the folder's permissions",
+            _ => "check the disk's free space and the folder's permissions",
         };
         Self::Other(Error::new(
             Code::Storage,
@@ -138,10 +138,16 @@ pub fn open(
     Ok(connection)
 }
 
-/// Reads every page, which authenticates it.
-pub fn check_pages(connection: &Connection) -> Stored<()> {
-    let finding: String = connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
+/// Reads every page of a table and its indexes, which authenticates them.
+pub fn check_table(connection: &Connection, table: &str) -> Stored<()> {
+    let sql = "SELECT * FROM pragma_quick_check(?)";
+    let finding: String = connection.query_row(sql, [table], |row| row.get(0))?;
     if finding == "ok" { Ok(()) } else { Err(Fault::Unreadable) }
+}
+
+/// Fails if a database that is open has been deleted or emptied, which SQLite does not notice.
+pub fn check_present(path: &Path) -> Stored<()> {
+    if path.metadata().is_ok_and(|file| file.len() > 0) { Ok(()) } else { Err(Fault::Unreadable) }
 }
 
 /// Empties the write-ahead log, which still holds the pages that were overwritten.

@@ -61,6 +61,7 @@ async fn tick(home: &Home, times: &mut Times) -> Result<()> {
         gate::ask_about_policy(home, &in_force)?;
         if (now - times.purged).abs() >= DAY {
             times.purged = now;
+            home.journal.check_audit()?;
             home.purge_at(clock::retention_time(&home.journal, now)?, None)?;
         }
         Ok(())

@@ -6,7 +6,7 @@ mod automation;
 mod operations;
 mod sends;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use model::{MessageId, Result};
 use parking_lot::Mutex;
@@ -35,6 +35,7 @@ pub struct Journal {
     connection: Mutex<Connection>,
     /// For looks that may read the whole audit.
     browser: Mutex<Connection>,
+    path: PathBuf,
     damage: Damage,
     recent: sends::Recent,
 }
@@ -71,10 +72,11 @@ impl Note {
 }
 
 impl Journal {
-    /// Opens or creates it, and checks all of it for damage.
+    /// Opens or creates it, and checks it for damage. The audit, which grows large, is left to
+    /// [`Self::check_audit`].
     pub fn open(path: &Path, key: &Key) -> Result<Self> {
         let open = || -> Stored<Connection> {
-            let connection = database::open(path, key, MIGRATIONS, database::check_pages)?;
+            let connection = database::open(path, key, MIGRATIONS, check_all_but_audit)?;
             connection.execute_batch(
                 "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA cache_size = -500;",
             )?;
@@ -87,12 +89,23 @@ impl Journal {
             browser.execute_batch("PRAGMA query_only = ON; PRAGMA cache_size = -100;")?;
             Ok(browser)
         })?);
-        Ok(Self { connection, browser, damage, recent: sends::Recent::default() })
+        Ok(Self {
+            connection,
+            browser,
+            path: path.to_owned(),
+            damage,
+            recent: sends::Recent::default(),
+        })
     }
 
     /// Fails once damage has been found, as every read and write then does.
     pub fn check(&self) -> Result<()> {
         self.damage.check()
+    }
+
+    /// Looks for damage in the audit, and holds up no write meanwhile.
+    pub fn check_audit(&self) -> Result<()> {
+        self.browse(|connection| database::check_table(connection, "audit"))
     }
 
     /// Runs `write` as one transaction.
@@ -148,6 +161,7 @@ impl Journal {
     ) -> Result<T> {
         let mut connection = self.connection.lock();
         self.damage.guard(|| {
+            database::check_present(&self.path)?;
             stored(|| Ok(connection.execute_batch(durability)?))?;
             let writer = Writer(stored(|| Ok(connection.transaction()?))?, &self.recent);
             let value = write(&writer)?;
@@ -189,6 +203,13 @@ impl Writer<'_> {
     fn run(&self, sql: &str, parameters: impl Params) -> Result<usize> {
         stored(|| Ok(self.0.prepare_cached(sql)?.execute(parameters)?))
     }
+}
+
+fn check_all_but_audit(connection: &Connection) -> Stored<()> {
+    let sql = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name != 'audit'";
+    let mut statement = connection.prepare(sql)?;
+    let mut tables = statement.query_map([], |row| row.get::<_, String>(0))?;
+    tables.try_for_each(|table| database::check_table(connection, &table?))
 }
 
 fn select_json<T: DeserializeOwned>(

@@ -169,9 +169,13 @@ impl Mirror {
 
     /// Reads on a connection of its own, so that neither sync nor another reader holds it up.
     fn read<T>(&self, read: impl FnOnce(&Connection) -> Stored<T>) -> Result<T> {
+        let connect = || {
+            database::check_present(&self.path)?;
+            database::connect(&self.path, &self.key)
+        };
         self.guard(|| {
             let idle = self.readers.lock().pop();
-            let connection = idle.map_or_else(|| database::connect(&self.path, &self.key), Ok)?;
+            let connection = idle.map_or_else(connect, Ok)?;
             let value = read(&connection)?;
             let mut idle = self.readers.lock();
             if idle.len() < MOST_IDLE_READERS {
