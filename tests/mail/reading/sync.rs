@@ -91,6 +91,19 @@ async fn ids_outlast_a_resync_and_absence_from_half_of_one_is_no_deletion() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn mail_that_is_deleted_with_its_folder_is_no_resync() {
+    let world = World::new(Preset::Reader).await;
+    let lunch = world.on_server("Lunch").unwrap().id;
+    world.bridge.remote_move(&lunch, "Folders/Old");
+    world.sync().await;
+    world.bridge.remote_delete(&lunch);
+    world.bridge.remote_delete_mailbox("Folders/Old");
+    world.sync().await;
+    let counted = world.call("stats_get", json!({})).await;
+    assert!(counted["total"] == 3 && counted["syncing"].is_null(), "{counted}");
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn what_other_apps_do_is_followed_and_counted_once() {
     let world = World::new(Preset::Reader).await;
     let (lunch, report) = (world.id("Lunch").await, world.id("Report").await);

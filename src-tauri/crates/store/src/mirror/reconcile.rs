@@ -107,7 +107,9 @@ impl Edit<'_> {
             match entry.lag {
                 Lag::Expected(until) if now > i64::from(until) => self.forget(slot)?,
                 Lag::Expected(_) => {}
-                _ if entry.places.is_empty() => self.forget(slot)?,
+                _ if entry.places.is_empty() || self.went_with_its_mailbox(entry) => {
+                    self.forget(slot)?
+                }
                 Lag::Destroyed(until) if now > i64::from(until) => {
                     self.entry_mut(slot).lag = Lag::None
                 }
@@ -133,7 +135,8 @@ impl Edit<'_> {
 
     /// A half-synced Bridge gives no sign of it, so mail that has not come back is kept for a good while.
     fn waits_for_resync(&mut self, now: i64) -> bool {
-        let missing = self.catalog.entries().filter(|(_, entry)| is_unconfirmed(entry)).count();
+        let is_missing = |entry| is_unconfirmed(entry) && !self.went_with_its_mailbox(entry);
+        let missing = self.catalog.entries().filter(|(_, entry)| is_missing(entry)).count();
         let (began, progressed) = self.state.resync.unwrap_or((now, now));
         let is_nearly_done =
             missing * 10 <= self.catalog.entries().count() && now - progressed > RESYNC_QUIET;
@@ -143,6 +146,12 @@ impl Edit<'_> {
             && now - began < LONGEST_RESYNC;
         self.state.resync = waits.then_some((began, progressed));
         waits
+    }
+
+    /// It has left All Mail, and its other mailboxes have gone. A resync would leave it in All Mail.
+    fn went_with_its_mailbox(&self, entry: &Entry) -> bool {
+        entry.places.iter().all(|place| !self.catalog.mailbox(place.mailbox).listed)
+            && self.catalog.mailbox_for(Role::All).is_some()
     }
 
     /// The mailbox's UIDs mean nothing any more. Its messages stay until it is known where they are.
