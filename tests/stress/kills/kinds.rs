@@ -64,7 +64,7 @@ pub fn all() -> Vec<Kind> {
 
 fn automation() -> Vec<Kind> {
     use Twist::*;
-    let soon = |scene: &Scene| with(letter(scene), json!({"at": in_seconds(2)}));
+    let soon = |scene: &Scene| with(letter(scene), json!({"at": scene.soon}));
     let some_day = |scene: &Scene| with(letter(scene), json!({"at": scene.some_day}));
     let rule = |_: &Scene| {
         let filing = json!({"move_to": "Folders/Work", "labels": ["Blue"], "read": true});
@@ -75,9 +75,9 @@ fn automation() -> Vec<Kind> {
     vec![
         call("jobs_send", soon).named("a delayed job's send", &[Later, Delay(1)]),
         call("jobs_send", soon).named("a job's send", &[Later]),
-        call("jobs_snooze", |scene| json!({"ids": scene.ids, "at": in_seconds(2)}))
+        call("jobs_snooze", |scene| json!({"ids": scene.ids, "at": scene.soon}))
             .named("a snooze's end", &[Later]),
-        call("jobs_remind", |scene| json!({"id": scene.ids[1], "at": in_seconds(2)}))
+        call("jobs_remind", |scene| json!({"id": scene.ids[1], "at": scene.soon}))
             .named("a reminder", &[Later])
             .within("Archive"),
         call("rules_create", rule).named("a rule's run", &[Later]),
@@ -204,8 +204,4 @@ fn made(scene: &Scene, field: &str) -> Value {
 fn with(mut arguments: Value, mut more: Value) -> Value {
     arguments.as_object_mut().unwrap().append(more.as_object_mut().unwrap());
     arguments
-}
-
-pub fn in_seconds(seconds: i64) -> String {
-    (jiff::Timestamp::now() + jiff::SignedDuration::from_secs(seconds)).to_string()
 }

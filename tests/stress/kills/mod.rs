@@ -179,12 +179,10 @@ async fn kill(scene: &Scene, moment: &Moment, duration: Duration) -> (bool, Opti
     scene.rig.kill().await;
     scene.rig.bridge.clear_faults();
     scene.rig.bridge.set_api_delay(Duration::ZERO);
-    // A job may have begun before Bridge was told to stall.
-    let is_later = scene.kind.has(Twist::Later);
-    assert!(ended.is_none() || !moment.is_write() || is_later, "it never came: {ended:?}");
+    assert!(ended.is_none() || !moment.is_write(), "it never came: {ended:?}");
     match ended {
         Some(answer) => (false, answer.ok()),
-        None if is_later => (true, None),
+        None if scene.kind.has(Twist::Later) => (true, None),
         None => (true, change.await.ok()),
     }
 }

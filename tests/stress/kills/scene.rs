@@ -6,12 +6,13 @@ use std::net::TcpListener;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use jiff::Timestamp;
 use model::approval::{Approval, Consent};
 use model::owner::Request;
 use model::{Depth, Preset};
 use serde_json::{Value, json};
 
-use super::kinds::{Kind, Twist, in_seconds};
+use super::kinds::{Kind, Twist};
 use crate::agent::Answer;
 use crate::rig::Rig;
 use crate::support::{self, World, eventually, letter_with, texts};
@@ -23,7 +24,9 @@ pub struct Scene {
     pub ids: Vec<String>,
     /// The results of the calls that came first.
     pub results: Vec<Value>,
-    pub some_day: String,
+    /// The times of a job that runs during the case, and of one that does not.
+    pub soon: Timestamp,
+    pub some_day: Timestamp,
     case: usize,
     /// How many mails left in earlier cases.
     sent: usize,
@@ -55,9 +58,10 @@ impl Scene {
         }
         let rig = Rig::after(world).await;
         rig.start().await;
-        let (ids, results, case, sent, orders) = Default::default();
-        let (some_day, receiver) = (in_seconds(86_400), TcpListener::bind("127.0.0.1:0").unwrap());
-        Self { rig, kind, ids, results, some_day, case, sent, orders, receiver }
+        let (ids, results, soon, case, sent, orders) = Default::default();
+        let some_day = Timestamp::now() + Duration::from_secs(86_400);
+        let receiver = TcpListener::bind("127.0.0.1:0").unwrap();
+        Self { rig, kind, ids, results, soon, some_day, case, sent, orders, receiver }
     }
 
     pub fn files(&self) -> PathBuf {
@@ -75,6 +79,11 @@ impl Scene {
 
     /// Clears the last case away, and sets up all that comes before the change.
     pub async fn reset(&mut self) {
+        eventually("a case is set up", async || self.set_up().await).await;
+    }
+
+    /// Says whether it was done in time: on a busy machine, a job may fall due meanwhile.
+    async fn set_up(&mut self) -> bool {
         self.case += 1;
         self.clear().await;
         self.stock();
@@ -89,18 +98,19 @@ impl Scene {
         if !self.results.is_empty() {
             self.rig.sync().await;
         }
-        if self.kind.has(Twist::Later) {
-            // On a busy machine a time that is two seconds off may pass before it is read.
-            let place = async || self.call().await.is_ok_and(|placed| placed["status"] == "done");
-            eventually("the order is placed", place).await;
-            self.rig.bridge.poll();
+        let is_later = self.kind.has(Twist::Later);
+        self.soon = Timestamp::from_second(Timestamp::now().as_second() + 2).unwrap();
+        if is_later && self.call().await.is_err() {
+            return false;
         }
+        self.rig.bridge.poll();
         if self.kind.has(Twist::SlowBridge) {
             self.rig.bridge.set_api_delay(Duration::from_secs(1));
         }
         self.orders = self.orders();
         self.rig.mark();
         self.rig.bridge.clear_commands();
+        !is_later || Timestamp::now() + Duration::from_millis(200) < self.soon
     }
 
     async fn clear(&mut self) {
@@ -143,7 +153,7 @@ impl Scene {
     /// It has a file, and comes from a list of its own.
     fn mail(&self, subject: &str, number: usize) -> Vec<u8> {
         let name = format!("{subject}-{}-{number}", self.case);
-        let date = jiff::Timestamp::now().strftime("%a, %d %b %Y %T +0000");
+        let date = Timestamp::now().strftime("%a, %d %b %Y %T +0000");
         let headers = format!(
             "Date: {date}\nMessage-ID: <{name}@example.org>\nList-Id: <{name}.example.org>\n\
              List-Unsubscribe: <mailto:leave-{number}@example.org?body={name}>\n\
