@@ -21,6 +21,11 @@ pub(super) const COLUMNS: [(Field, &str); 7] = [
     (Field::Filename, "filename"),
 ];
 
+const INDEXES: [&str; 2] = ["words", "file_words"];
+/// An index is rewritten so many pages at a time. New mail makes that begin again, so the steps are bounded.
+const MERGED_PAGES: i32 = if cfg!(test) { 1 } else { 250 };
+const MOST_MERGE_STEPS: usize = 1000;
+
 /// A message's words, field by field. The index holds exactly these, so a message that is matched
 /// without the index gives the same answer.
 pub struct Fields {
@@ -178,6 +183,29 @@ impl Mirror {
         })
     }
 
+    /// Rewrites each index as one segment, without its deleted rows. A large one takes seconds, so
+    /// other edits get their turns until only the last step is left.
+    pub(super) fn merge_words(&self) -> Result<()> {
+        for index in INDEXES {
+            let sql = format!("INSERT INTO {index} ({index}, rank) VALUES ('merge', ?)");
+            let step = |edit: &mut Edit<'_>| {
+                let before = edit.transaction.total_changes();
+                edit.run(&sql, [-MERGED_PAGES])?;
+                // The command itself counts as one change.
+                Ok(edit.transaction.total_changes() > before + 1)
+            };
+            for _ in 0..MOST_MERGE_STEPS {
+                if !self.edit(step)? {
+                    break;
+                }
+            }
+        }
+        self.edit(|edit| {
+            edit.state.has_deleted_words = false;
+            edit.command_indexes("optimize")
+        })
+    }
+
     fn blobs<T>(
         &self,
         sql: &str,
@@ -254,12 +282,6 @@ impl Edit<'_> {
         self.run("DELETE FROM bodies WHERE slot = ?", [slot]).map(drop)
     }
 
-    /// Rewrites each index as one segment, without its deleted rows.
-    pub(super) fn merge_words(&mut self) -> Result<()> {
-        self.state.has_deleted_words = false;
-        self.command_indexes("optimize")
-    }
-
     /// Erases all that the mirror's depth does not keep, index terms included.
     pub(super) fn shed(&mut self) -> Result<()> {
         self.command_indexes("delete-all")?;
@@ -287,7 +309,7 @@ impl Edit<'_> {
     }
 
     fn command_indexes(&self, command: &str) -> Result<()> {
-        for index in ["words", "file_words"] {
+        for index in INDEXES {
             self.run(&format!("INSERT INTO {index} ({index}) VALUES (?)"), [command])?;
         }
         Ok(())

@@ -146,7 +146,7 @@ impl Mirror {
     /// Takes the words of erased messages out of the index, where FTS5 only marks them as deleted.
     pub fn scrub(&self) -> Result<()> {
         if self.catalog().state.has_deleted_words {
-            self.guard(|| self.edit(|edit| edit.merge_words()))?;
+            self.guard(|| self.merge_words())?;
         }
         self.rest()
     }

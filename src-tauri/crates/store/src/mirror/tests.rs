@@ -53,6 +53,31 @@ fn going_shallower_erases_text_and_index_terms() {
 }
 
 #[test]
+fn scrubbing_in_steps_erases_the_terms_of_deleted_mail_and_no_others() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, salt) = (folder.path().join("mirror.db"), Salt::new(&key(), "a"));
+    let mirror = Mirror::open(&path, key(), salt, Depth::Index).unwrap();
+    mirror.edit(|edit| edit.list(&[("INBOX".to_owned(), Role::Inbox)])).unwrap();
+    let terms = ["quince", "medlar", "damson"];
+    for (uid, term) in (1..).zip(terms) {
+        let filler: String = (0..3000).map(|number| format!(" {number}x{uid}")).collect();
+        let body = Body { text: term.to_uppercase() + &filler, ..Body::default() };
+        let envelope = Envelope { uid, received: 1, size: 1, seen: false, starred: false };
+        let arrival =
+            mirror.arrival(term.as_bytes(), envelope, &Head::default(), Some(&body), |_| false);
+        mirror.edit(|edit| edit.arrive(0, arrival?, 1)).unwrap();
+    }
+    let after = |scrub: fn(&Mirror) -> model::Result<()>| {
+        scrub(&mirror).unwrap();
+        mirror.writer.lock().execute_batch("VACUUM;").unwrap();
+        mirror.rest().unwrap();
+        stored(&mirror, terms)
+    };
+    assert_eq!(after(|mirror| mirror.edit(|edit| edit.forget(1))), [true; 3]);
+    assert_eq!(after(Mirror::scrub), [true, false, true]);
+}
+
+#[test]
 fn ready_answers_follow_new_and_changed_mail() {
     let folder = tempfile::tempdir().unwrap();
     let (path, salt) = (folder.path().join("mirror.db"), Salt::new(&key(), "a"));
