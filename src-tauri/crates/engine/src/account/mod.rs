@@ -45,8 +45,8 @@ pub struct Account {
     /// The program that reads attachments.
     pub extractor: PathBuf,
     pub learned: Mutex<Learned>,
-    /// For each feed of events, what [`Account::edits`] was when it last looked.
-    pub feed_looks: Mutex<HashMap<i64, u64>>,
+    /// For each feed of events, what [`Account::edits`] was when it last looked, and checksums of what it saw.
+    pub feed_looks: Mutex<HashMap<i64, (u64, Vec<u64>)>>,
     edits: AtomicU64,
     journal: Arc<Journal>,
     /// The one connection that writes. Sync shares it, so that the two never see each other half-way.

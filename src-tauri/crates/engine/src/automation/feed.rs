@@ -35,9 +35,6 @@ const GONE: i64 = 0;
 /// Ids fall into this many ranges, and the journal is read only for those in which something changed.
 const RANGES: usize = 256;
 
-/// For each range of ids, a checksum of its messages' states.
-pub type Sums = [u64; RANGES];
-
 /// Some events, oldest first.
 pub struct Page {
     pub events: Vec<FeedEvent>,
@@ -84,7 +81,8 @@ pub fn look(home: &Home, account: &Arc<Account>, caller: &Caller) -> Result<Feed
         let mut looks = account.feed_looks.lock();
         let (client, name, edits) = (&caller.client, &account.config.name, account.edits());
         let known = home.journal.feed(client, name)?;
-        if let Some(feed) = known.filter(|feed| looks.get(&feed.id) == Some(&edits)) {
+        let has_looked = |feed: &Feed| looks.get(&feed.id).is_some_and(|look| look.0 == edits);
+        if let Some(feed) = known.filter(has_looked) {
             return Ok(feed);
         }
         let policy = home.in_force();
@@ -98,9 +96,8 @@ pub fn look(home: &Home, account: &Arc<Account>, caller: &Caller) -> Result<Feed
             return known.ok_or_else(|| Error::new(Code::Syncing, message));
         };
         let (sums, mut before) = (sums(&states), HashMap::new());
-        let mut stored_sums = HashMap::<i64, Sums>::new();
         if let Some(feed) = known {
-            let stored = stored_sums.remove(&feed.id);
+            let stored = looks.remove(&feed.id).map(|(_, sums)| sums);
             let differs =
                 |range: &usize| stored.as_ref().is_none_or(|stored| stored[*range] != sums[*range]);
             states.retain(|(id, ..)| differs(&range_of(*id)));
@@ -122,8 +119,7 @@ pub fn look(home: &Home, account: &Arc<Account>, caller: &Caller) -> Result<Feed
             }
             Ok(feed)
         })?;
-        looks.insert(feed.id, edits);
-        stored_sums.insert(feed.id, sums);
+        looks.insert(feed.id, (edits, sums));
         Ok(feed)
     })
 }
@@ -136,8 +132,9 @@ fn range_of(id: MessageId) -> usize {
     (id.bits() / range_width()) as usize
 }
 
-fn sums(states: &[(MessageId, i64, bool)]) -> Sums {
-    let (hasher, mut sums) = (BuildHasherDefault::<DefaultHasher>::new(), [0; RANGES]);
+/// For each range of ids, a checksum of its messages' states.
+fn sums(states: &[(MessageId, i64, bool)]) -> Vec<u64> {
+    let (hasher, mut sums) = (BuildHasherDefault::<DefaultHasher>::new(), vec![0; RANGES]);
     for (id, state, _) in states {
         sums[range_of(*id)] ^= hasher.hash_one((id, state));
     }
