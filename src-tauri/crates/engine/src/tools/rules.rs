@@ -1,5 +1,7 @@
 //! Rules that file new mail.
 
+use std::time::Duration;
+
 use model::order::Order;
 use model::plan::{Filing, Work};
 use model::{Error, Result, Role};
@@ -11,6 +13,8 @@ use super::{Change, orders, organize};
 use crate::view::View;
 
 const PREVIEW: usize = 20;
+/// The preview is only a sample, so without an index it is not worth a whole search.
+const PREVIEW_BUDGET: Duration = Duration::from_secs(1);
 
 /// File new mail in INBOX that matches a search query, while Drawbridge runs; this is not a Proton
 /// filter. dry_run previews it on existing mail. operations_undo takes back a run.
@@ -50,7 +54,8 @@ impl Change for Create {
                 "It would do nothing; set move_to, labels, read or starred.",
             ));
         }
-        let matches = view.matches(&query)?;
+        let mut matches = view.matches(&query)?;
+        matches.budget = PREVIEW_BUDGET;
         let found = view.first(matches, None, PREVIEW).await?;
         view.notes.set("total", found.total);
         let preview = found.slots().into_iter().map(|slot| view.target(slot)).collect();

@@ -23,6 +23,8 @@ const STRIDE: usize = 200;
 pub struct Matches {
     filter: Filter,
     candidates: Vec<Candidate>,
+    /// For how long those that may match are fetched.
+    pub budget: Duration,
 }
 
 /// Some matches, newest first.
@@ -98,7 +100,7 @@ impl View<'_> {
         }
         drop(catalog);
         self.note_unreadable(self.account.has_unreadable());
-        Ok(Matches { filter, candidates })
+        Ok(Matches { filter, candidates, budget: BUDGET })
     }
 
     /// The first `limit` matches after a position.
@@ -108,7 +110,7 @@ impl View<'_> {
         after: Option<Position>,
         limit: usize,
     ) -> Result<Found> {
-        let Matches { filter, mut candidates } = matches;
+        let Matches { filter, mut candidates, budget } = matches;
         let total = candidates.iter().all(|found| found.certain).then_some(candidates.len());
         candidates.retain(|found| Some(found.position) > after);
         if total.is_some() && candidates.len() > limit.saturating_add(1) {
@@ -128,7 +130,7 @@ impl View<'_> {
                 stride.iter().filter(|found| found.certain || confirmed.contains(&found.slot)),
             );
             examined += stride.len();
-            if matches.len() > limit || began.elapsed() > BUDGET {
+            if matches.len() > limit || began.elapsed() > budget {
                 break;
             }
         }
