@@ -1,17 +1,22 @@
 // The real app, with its windows under WebDriver and its tray menu over D-Bus.
 
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import net from "node:net";
 import { dirname, join } from "node:path";
 
-import { DRAWBRIDGE, PASSPHRASE, until } from "../mcp/support.mjs";
+import { DRAWBRIDGE, PASSPHRASE, freePort, until } from "../mcp/support.mjs";
 
 export const APP = process.env.DRAWBRIDGE_APP ?? join(dirname(DRAWBRIDGE), "drawbridge-app");
 export const KEY = { enter: "\uE007", escape: "\uE00C", selectAll: "\uE009a\uE000" };
 export const TITLE = { approval: "Drawbridge Request", main: "Drawbridge" };
 
 const TRAY = "/org/ayatana/NotificationItem/tray_icon_tray_app_drawbridge";
+
+/** Starts the app in the tray, without WebDriver, and waits until its host runs. */
+export async function background(screen, home, env) {
+  const app = screen.spawn(APP, ["--background", "--home", home], env);
+  await until(() => app.output.includes("Serving"));
+  return app;
+}
 
 export class App {
   /** The window that WebDriver looks at. */
@@ -20,11 +25,7 @@ export class App {
   /** Starts the app on `screen`. WebDriver answers only once it has made a window. */
   static async start(screen, args, env = {}) {
     const app = new App();
-    const probe = net.createServer().listen(0, "127.0.0.1");
-    await once(probe, "listening");
-    const { port } = probe.address();
-    await once(probe.close(), "close");
-
+    const port = await freePort();
     app.screen = screen;
     app.url = `http://127.0.0.1:${port}`;
     app.driver = screen.spawn("WebKitWebDriver", [`--port=${port}`], { ...env, TAURI_WEBVIEW_AUTOMATION: "true" });
@@ -43,7 +44,7 @@ export class App {
   }
 
   async #request(method, path, body) {
-    const response = await fetch(this.url + path, { method, body: body && JSON.stringify(body) });
+    const response = await fetch(this.url + path, { method, body: body && JSON.stringify(body), signal: AbortSignal.timeout(60_000) });
     const { value } = await response.json();
     if (!response.ok) throw new Error(`${path}: ${value.error}: ${value.message}`);
     return value;

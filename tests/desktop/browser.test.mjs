@@ -5,7 +5,7 @@ import { after, before, test } from "node:test";
 
 import { PASSPHRASE, Site, content, letter, until } from "../mcp/support.mjs";
 import { OVERVIEW, flaws, launch, pretend, stage } from "./browser.mjs";
-import { loginOf, mailIn } from "./mailbox.mjs";
+import { mailIn } from "./mailbox.mjs";
 import { deletion, drafts, lists } from "./requests.mjs";
 
 let browser;
@@ -19,7 +19,6 @@ test("`drawbridge ui` asks for the passphrase to read and again to approve, and 
   const site = await Site.create();
   t.after(() => site.close());
   await site.serve();
-  const login = await loginOf(site);
   // The pages look for MCP clients in the home folder.
   site.env = { HOME: site.folder, PASSPHRASE, DBUS_SYSTEM_BUS_ADDRESS: site.env.DBUS_SYSTEM_BUS_ADDRESS };
   let printed = "";
@@ -51,7 +50,7 @@ test("`drawbridge ui` asks for the passphrase to read and again to approve, and 
   await press(page, "Send");
   assert.equal(content(await answer).status, "done");
   await page.getByText("Nothing is waiting").waitFor();
-  const sent = await until(() => mailIn(login, "Sent").then((mails) => mails.length > 0 && mails));
+  const sent = await until(() => mailIn(site.bridge, "Sent").then((mails) => mails.length > 0 && mails));
   assert.deepEqual(sent.map(({ subject }) => subject), ["From the browser"]);
 
   const landmarks = {

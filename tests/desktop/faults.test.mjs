@@ -6,21 +6,21 @@ import { join } from "node:path";
 import { after, before, test } from "node:test";
 
 import { Site, content, letter, until } from "../mcp/support.mjs";
-import { APP, TITLE } from "./app.mjs";
-import { loginOf, mailIn } from "./mailbox.mjs";
+import { TITLE, background } from "./app.mjs";
+import { mailIn } from "./mailbox.mjs";
 import { Screen, family } from "./screen.mjs";
 
 let site, screen, app, agent;
 
 before(async () => {
   site = await Site.create();
-  screen = await Screen.start(site.folder, { KEY: site.env.KEY, PASSWORD: site.env.PASSWORD });
+  screen = await Screen.of(site);
   const libraries = join(site.folder, "libraries");
   await mkdir(libraries);
   for (const name of ["libayatana-appindicator3.so", "libappindicator3.so"]) {
     for (const file of [name, `${name}.1`]) await writeFile(join(libraries, file), "");
   }
-  app = screen.spawn(APP, ["--background", "--home", site.home], { LD_LIBRARY_PATH: libraries });
+  app = await background(screen, site.home, { LD_LIBRARY_PATH: libraries });
 });
 
 after(async () => {
@@ -42,7 +42,7 @@ test("with a dead web view a request waits unsent, and the terminal can answer i
   process.kill(view.pid, "SIGKILL");
   const answer = agent.callTool(letter("Unseen"));
   const id = await site.waiting();
-  assert.deepEqual(await mailIn(await loginOf(site), "Sent"), []);
+  assert.deepEqual(await mailIn(site.bridge, "Sent"), []);
   await site.owner("approvals", "approve", id, "--yes");
   assert.equal(content(await answer).status, "done");
 });

@@ -3,12 +3,7 @@
 import { ImapFlow } from "imapflow";
 import PostalMime from "postal-mime";
 
-/** A site's login, as `drawbridge simulate` printed it. */
-export async function loginOf(site) {
-  const [{ account }] = JSON.parse(await site.owner("accounts", "--json"));
-  return { host: account.imap.host, imap_port: account.imap.port, username: account.username, password: site.env.PASSWORD };
-}
-
+/** Takes a login as `drawbridge simulate` prints it. */
 async function signIn({ host, imap_port, username, password }) {
   const imap = new ImapFlow({
     host,

@@ -8,12 +8,13 @@ import { after, before, test } from "node:test";
 import { PASSPHRASE, Site, content, letter, until } from "../mcp/support.mjs";
 import { App, KEY, TITLE } from "./app.mjs";
 import { Screen } from "./screen.mjs";
+import { typePassphrase } from "./wizard.mjs";
 
 let site, screen, app, agent;
 
 before(async () => {
   site = await Site.create();
-  screen = await Screen.start(site.folder, { KEY: site.env.KEY, PASSWORD: site.env.PASSWORD });
+  screen = await Screen.of(site);
   app = await App.start(screen, ["--background", "--home", site.home]);
   agent = await site.connect();
   await app.choose(/^Open Drawbridge/);
@@ -58,8 +59,15 @@ test("Activity finds a change, shows its mail, and undoes it", async () => {
   await call("messages_archive", { ids: [(await inbox()).messages[0].id] });
   await app.click("Activity");
   await app.shows("List mail");
-  await app.type("Search by tool, agent or recipient", "archive");
-  await until(async () => (await app.texts("main li :is(b, [data-tone])")).join() === "Archive mail,Done");
+  const finds = async (text, rows) => {
+    await app.fill("Search by tool, agent or recipient", text);
+    await until(async () => [...new Set(await app.texts("main li :is(b, [data-tone])"))].join() === rows);
+  };
+  await finds("list mail", "List mail,Done,Refused");
+  // It is the name of a field in every row.
+  await finds("verdict", "");
+  await app.shows("Nothing matches");
+  await finds("ARCHIVE main", "Archive mail,Done");
   await app.click("Archive mail");
   await app.shows("Lunch on Friday");
   await app.click("Undo");
@@ -182,16 +190,23 @@ test("Automation shows an agent's rule, and deletes it", async () => {
   await until(async () => !JSON.stringify(await call("rules_list", {})).includes("Lunches"));
 });
 
-test("Accounts adds an address", async () => {
+test("Accounts syncs, and adds an address", async () => {
   await app.click("Accounts");
+  await until(async () => (await json("accounts"))[0].progress.complete);
+  await app.click("Sync Now");
+  await app.shows("Up to date with Bridge.");
   await app.type("Your addresses", `, Second@example.com${KEY.enter}`);
   await app.prove();
   assert.ok((await json("accounts", "addresses")).some(({ id }) => id === "second@example.com"));
 });
 
-test("Storage keeps less, and erases the record", async () => {
+test("Storage asks before it keeps less, and erases the record", async () => {
   await app.click("Storage");
   await app.click("Headers only");
+  await app.click("Cancel");
+  assert.equal((await json("accounts"))[0].account.storage, "index");
+  await app.click("Headers only");
+  await app.click("Erase");
   await until(async () => (await json("accounts"))[0].account.storage === "metadata");
   await app.click("Erase…");
   await app.select("Which records", "All of them");
@@ -212,8 +227,8 @@ test("Check-up examines the account, and diagnostics can be copied", async () =>
 test("Settings changes the passphrase, and a lock hides every page until that is given", async () => {
   await app.click("Settings");
   await app.click("Change…");
-  await app.type("New passphrase", "quite another one");
-  await app.type("The same again", `quite another one${KEY.enter}`);
+  await typePassphrase(app, "quite another one");
+  await app.type("The same again", KEY.enter);
   await app.prove();
   await app.shows("The passphrase is saved.");
   await app.click("Lock");

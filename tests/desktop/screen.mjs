@@ -59,6 +59,11 @@ export class Screen {
     return screen;
   }
 
+  /** A desktop in a site's folder, with the secrets that its host needs. */
+  static of({ folder, env: { KEY, PASSWORD } }) {
+    return Screen.start(folder, { KEY, PASSWORD });
+  }
+
   /** Starts a real Secret Service, unlocked. */
   async startKeyring() {
     this.spawn("gnome-keyring-daemon", ["--foreground", "--unlock", "--components=secrets"]).stdin.end("the login password");

@@ -12,6 +12,7 @@ import { Bridge } from "./bridge.mjs";
 import { answerSam, connect } from "./agent.mjs";
 import { deliver } from "./mailbox.mjs";
 import { Screen } from "./screen.mjs";
+import { typeLogin, typePassphrase } from "./wizard.mjs";
 
 const [all, docs] = process.argv.slice(2);
 const IN_DOCS = {
@@ -34,12 +35,10 @@ async function wizard({ app, bridge, shoot }) {
   await bridge.start();
   await page("found", "Bridge is running", "Continue");
   await page("certificate", "SHA-256", "Trust This Certificate");
-  await app.type("Username", bridge.login.username);
-  await app.type("Bridge password", bridge.login.password);
-  await app.fill("Name for this account", "personal");
+  await typeLogin(app, bridge.login, "personal");
   await page("login", "Sign in to Bridge", "Sign In");
   await page("preset", "What may agents do?", "Continue");
-  for (const field of ["New passphrase", "The same again"]) await app.type(field, PASSPHRASE);
+  await typePassphrase(app);
   await page("proof", "Prove that it is you", "Continue");
   await page("storage", "Full index", "Save");
   await app.click("Connect Cursor");
@@ -105,7 +104,7 @@ async function pages({ app, shoot, launcher }) {
   }
   await app.click("Archive mail");
   await shoot("activity-details", "Undo");
-  await app.click("Cancel");
+  await app.click("Close");
   await app.click("Permissions");
   await app.shows("Hidden senders");
   await app.evaluate(() => document.querySelector("[role=region]").scrollBy(0, 680));

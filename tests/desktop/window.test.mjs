@@ -5,14 +5,14 @@ import { after, before, test } from "node:test";
 
 import { PASSPHRASE, Site, content, letter, run, until } from "../mcp/support.mjs";
 import { APP, App, KEY, TITLE } from "./app.mjs";
-import { loginOf, mailIn } from "./mailbox.mjs";
+import { mailIn } from "./mailbox.mjs";
 import { Screen } from "./screen.mjs";
 
 let site, screen, app, agent, editor;
 
 before(async () => {
   site = await Site.create();
-  screen = await Screen.start(site.folder, { KEY: site.env.KEY, PASSWORD: site.env.PASSWORD });
+  screen = await Screen.of(site);
   await screen.startNotifications();
   editor = screen.spawn("xev", ["-name", "Editor", "-event", "keyboard"]);
   app = await App.start(screen, ["--background", "--home", site.home]);
@@ -44,7 +44,7 @@ async function approve(verb = "Send") {
   await app.click(verb);
 }
 
-const filed = (mailbox, subject) => until(async () => (await mailIn(await loginOf(site), mailbox)).find((mail) => mail.subject === subject));
+const filed = (mailbox, subject) => until(async () => (await mailIn(site.bridge, mailbox)).find((mail) => mail.subject === subject));
 
 async function keepsTheKeyboard(open) {
   await screen.activate("Editor");
@@ -259,7 +259,7 @@ test("a request that nobody answers expires", async () => {
 });
 
 test("only the two approved mails were delivered, once each", async () => {
-  assert.deepEqual(subjects(await mailIn(await loginOf(site), "Sent")).sort(), ["Edited by me", "Re: Lunch on Friday"]);
+  assert.deepEqual(subjects(await mailIn(site.bridge, "Sent")).sort(), ["Edited by me", "Re: Lunch on Friday"]);
 });
 
 test("with no display, the app says what to run instead", async () => {

@@ -14,6 +14,7 @@ import { Bridge } from "./bridge.mjs";
 import { answerSam, connect } from "./agent.mjs";
 import { mailIn } from "./mailbox.mjs";
 import { Screen } from "./screen.mjs";
+import { signIn, typeLogin, typePassphrase } from "./wizard.mjs";
 
 const CURSOR = '{\n  // Mine.\n  "mcpServers": { "other": { "command": "other" } }\n}\n';
 const BROKEN = '{ "context_servers": ';
@@ -84,8 +85,7 @@ test("it shows the fingerprint, and goes no further with another certificate", a
 });
 
 test("a wrong password is shown beside its field, and pasted spaces do no harm", async () => {
-  await app.type("Username", ` ${bridge.login.username} `);
-  await app.type("Bridge password", "my Proton password");
+  await typeLogin(app, { username: ` ${bridge.login.username} `, password: "my Proton password" });
   await app.click("Sign In");
   await until(async () => /refused/.test((await app.texts("[type=password][aria-invalid=true] + * [role=alert]"))[0]));
   await app.fill("Bridge password", ` ${bridge.login.password} `);
@@ -96,8 +96,7 @@ test("a wrong password is shown beside its field, and pasted spaces do no harm",
 test("Back keeps the answers, and nothing is saved before the last of them", async () => {
   await app.click("Keep agents working while the screen is locked");
   await app.click("Continue");
-  await app.type("New passphrase", PASSPHRASE);
-  await app.type("The same again", "something else");
+  await typePassphrase(app, PASSPHRASE, "something else");
   await app.click("Continue");
   await app.shows("The two differ.");
   await app.fill("The same again", PASSPHRASE);
@@ -201,12 +200,7 @@ test("an account is removed, and another added", async () => {
   await app.prove();
   await app.shows("There is no account");
   await app.click("Add Account…");
-  await app.click("Continue");
-  await app.click("Trust This Certificate");
-  await app.type("Username", bridge.login.username);
-  await app.type("Bridge password", bridge.login.password);
-  await app.fill("Name for this account", "work");
-  await app.click("Sign In");
+  await signIn(app, bridge.login, "work");
   await app.click("Headers only");
   await app.click("Save");
   await app.prove();

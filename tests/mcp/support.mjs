@@ -59,7 +59,7 @@ export async function request(url, { method = "POST", headers = {}, body } = {})
   return { status: response.statusCode, headers: response.headers, text: await text(response) };
 }
 
-async function freePort() {
+export async function freePort() {
   const server = net.createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
   const { port } = server.address();

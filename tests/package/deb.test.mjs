@@ -13,6 +13,7 @@ import { Bridge } from "../desktop/bridge.mjs";
 import { answerSam, connect } from "../desktop/agent.mjs";
 import { mailIn } from "../desktop/mailbox.mjs";
 import { Screen } from "../desktop/screen.mjs";
+import { signIn, typePassphrase } from "../desktop/wizard.mjs";
 import { DRAWBRIDGE, INITIALIZE, Lines, PASSPHRASE, content, until } from "../mcp/support.mjs";
 
 const USER = "drawbridge-test";
@@ -81,15 +82,10 @@ test("the wizard leads to an approved send", async () => {
   app = await App.start(screen, bridge.flags);
   await app.turnTo("main");
   await app.shows("Bridge is running");
-  await app.click("Continue");
-  await app.click("Trust This Certificate");
-  await app.type("Username", bridge.login.username);
-  await app.type("Bridge password", bridge.login.password);
-  await app.click("Sign In");
+  await signIn(app, bridge.login);
   await app.shows("What may agents do?");
   await app.click("Continue");
-  await app.type("New passphrase", PASSPHRASE);
-  await app.type("The same again", PASSPHRASE);
+  await typePassphrase(app);
   await app.click("Continue");
   await app.click("Save");
   await app.click("Connect Cursor");

@@ -1,16 +1,19 @@
-//! The app's paint times and memory, in a release build.
+//! The app's paint times, memory and pages' speed, in a release build.
 
-use crate::packages::{self, APP, BUILD, DESKTOP, NODE};
-use crate::shell::{self, cargo, npm, target};
+use crate::packages::{self, APP, BUILD, DESKTOP, NODE, PYTHON};
+use crate::shell::{self, cargo, command, npm, target};
 use crate::{Result, setup};
 
 /// Builds, measures and prints. It reads Xvfb's pixels and `/proc`, so it runs on Linux only.
 pub fn run() -> Result {
-    packages::ensure(&[NODE, BUILD, APP, DESKTOP])?;
+    packages::ensure(&[NODE, BUILD, APP, DESKTOP, PYTHON])?;
     setup::node_packages("tests")?;
     shell::run(&mut cargo("build --locked --release -p drawbridge -p drawbridge-app"))?;
-    shell::run(
-        npm("tests", "run --silent measure")
-            .env("DRAWBRIDGE", target()?.join("release/drawbridge")),
-    )
+    let corpus = target()?.join("corpus");
+    if !corpus.exists() {
+        shell::run(command("python3", "tests/bench/corpus.py --count=1000").arg(&corpus))?;
+    }
+    let program = target()?.join("release/drawbridge");
+    shell::run(npm("tests", "run --silent measure").env("DRAWBRIDGE", &program))?;
+    shell::run(npm("tests", "run --silent speed").arg(corpus).env("DRAWBRIDGE", program))
 }
