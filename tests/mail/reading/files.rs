@@ -1,11 +1,11 @@
 //! Reading attachments, through the real child process.
 
-use model::{Code, Depth};
+use model::{Code, Depth, Preset};
 use serde_json::json;
 use tokio_util::sync::CancellationToken;
 
 use super::{items, reader, switch, with_files};
-use crate::support::{AGENT, bridge, caller, letter, texts};
+use crate::support::{AGENT, World, bridge, caller, letter, texts};
 
 const GIF: &[u8] =
     b"GIF89a\x01\0\x01\0\x80\0\0\0\0\0\xff\xff\xff,\0\0\0\0\x01\0\x01\0\0\x02\x02D\x01\0;";
@@ -115,4 +115,33 @@ async fn each_kind_of_file_gives_its_text_or_a_plain_word_and_none_harms_the_nex
     let read = world.call("attachments_get", json!({"ids": [absent, second]})).await;
     assert_eq!(texts(&read["attachments"], "error"), ["not_found", ""]);
     assert_eq!(read["attachments"][1]["text"], "Almond");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_code_inside_a_document_is_not_passed_on_unasked() {
+    let bridge = bridge().await;
+    for (subject, line) in [("Letter", "Your verification code is 482913."), ("Bill", "Total 48.")]
+    {
+        // Written in hex, so that only a reader of PDF sees it.
+        let file = pdf(&format!("BT /F 12 Tf 50 700 Td <{}> Tj ET", hex::encode(line)));
+        bridge.load("INBOX", &with_files(subject, "", &[("a.pdf", &file)]), true);
+    }
+    let world = World::on(bridge, Preset::Autonomous, Depth::Index).await;
+    let folder = tempfile::tempdir().unwrap();
+    world.limit("export_dirs", folder.path().to_str().unwrap()).await;
+    for depth in [Depth::Index, Depth::Live] {
+        switch(&world, depth).await;
+        for (subject, verdict) in [("Letter", "ask"), ("Bill", "allow")] {
+            let id = world.id(subject).await;
+            for (tool, mut arguments) in [
+                ("mail_forward", json!({"id": id, "to": "owner@example.com"})),
+                ("exports_attachment", json!({"id": id, "path": folder.path()})),
+            ] {
+                arguments["dry_run"] = true.into();
+                assert_eq!(world.call(tool, arguments).await["policy"], verdict, "{tool}");
+            }
+            let source = world.call("messages_get", json!({"ids": [id], "show": "raw"})).await;
+            assert_eq!(source.to_string().contains("=25=50=44=46"), verdict == "allow", "{source}");
+        }
+    }
 }

@@ -6,6 +6,7 @@ use std::process::{ExitCode, Stdio};
 use std::time::Duration;
 
 use mail::extract::{Extracted, Kind};
+use mail::mask::FileMask;
 use model::{Error, File, Result};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::process::{Child, Command};
@@ -36,6 +37,17 @@ impl<'a> Extractor<'a> {
         };
         self.child = Some(child);
         Ok(extracted)
+    }
+
+    /// The file's text, if it has any, behind a mask.
+    pub async fn masked_text(&mut self, file: &File, mask: &FileMask) -> Result<Option<String>> {
+        if mail::extract::kind(&file.name, &file.media_type) == Kind::Text
+            && let Extracted::Text(mut text) = self.extract(file).await?
+        {
+            tokio::task::block_in_place(|| mask.hide(&mut text));
+            return Ok(Some(text));
+        }
+        Ok(None)
     }
 
     fn spawn(&self) -> Result<Child> {

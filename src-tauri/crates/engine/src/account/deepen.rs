@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use bridge::Part;
-use mail::extract::{Extracted, Kind};
 use model::Result;
 use store::mirror::{Entry, Slot};
 use tokio::task::block_in_place;
@@ -89,14 +88,9 @@ async fn texts(raw: Vec<u8>, extractor: &mut Extractor<'_>) -> Result<Vec<Option
     // In this order, the mask's own decoding is gone before the files take their room.
     let (mask, files) = block_in_place(|| (mail::mask::FileMask::of(&raw), mail::files(&raw)));
     drop(raw);
-    let mut texts = vec![None; files.len()];
-    for (file, kept) in files.iter().zip(&mut texts) {
-        if mail::extract::kind(&file.name, &file.media_type) == Kind::Text
-            && let Extracted::Text(mut text) = extractor.extract(file).await?
-        {
-            block_in_place(|| mask.hide(&mut text));
-            *kept = Some(text);
-        }
+    let mut texts = Vec::new();
+    for file in &files {
+        texts.push(extractor.masked_text(file, &mask).await?);
     }
     Ok(texts)
 }

@@ -7,6 +7,7 @@ mod health;
 mod intake;
 mod learned;
 mod line;
+mod secrets;
 mod sync;
 
 use std::collections::HashMap;

@@ -13,6 +13,7 @@ use store::mirror::Slot;
 
 use super::selection::Selection;
 use super::{Change, attachments};
+use crate::extractor::Extractor;
 use crate::view::View;
 use crate::work;
 
@@ -162,13 +163,21 @@ async fn fill(
 /// Whether the mirror has masked any of these, or the `first` hold a secret. Looking into all would
 /// outlast the call, so the others are looked into when they are written.
 async fn shows_secret(view: &View<'_>, slots: &[Slot], first: usize) -> Result<bool> {
+    let account = &view.account;
     for slots in slots.chunks(500) {
-        if view.account.mirror.heads(slots)?.iter().flatten().any(|head| head.masked) {
+        if account.mirror.heads(slots)?.iter().flatten().any(|head| head.masked) {
             return Ok(true);
         }
     }
-    let mut is_found = false;
-    let look = |_, message: bridge::Fetched| is_found |= mail::mask::holds_secret(&message.bytes);
-    view.account.fetch(&slots[..first], Part::Whole, look).await?;
-    Ok(is_found)
+    for slot in slots {
+        if account.has_masked_file(*slot)? == Some(true) {
+            return Ok(true);
+        }
+    }
+    let mut fetched = Vec::new();
+    let keep = |slot, message: bridge::Fetched| fetched.push((slot, message.bytes));
+    account.fetch(&slots[..first], Part::Whole, keep).await?;
+    let messages: Vec<_> = fetched.iter().map(|(slot, raw)| (*slot, &raw[..])).collect();
+    let mut extractor = Extractor::new(&account.extractor);
+    Ok(!account.holding_secrets(&messages, &mut extractor).await?.is_empty())
 }

@@ -64,7 +64,7 @@ impl View<'_> {
     /// The exact bytes of a message, for mail that will carry them on. That reveals any code in them.
     pub async fn original(&mut self, slot: Slot) -> Result<Vec<u8>> {
         let raw = self.raw(slot).await?;
-        self.sources.reveals |= block_in_place(|| mail::mask::holds_secret(&raw));
+        self.sources.reveals |= self.holds_secret(slot, &raw).await?;
         Ok(raw)
     }
 
@@ -160,11 +160,18 @@ impl View<'_> {
     }
 
     async fn source(&mut self, slot: Slot, reveal: bool) -> Result<String> {
-        Ok(if reveal {
-            String::from_utf8_lossy(&self.original(slot).await?).into_owned()
-        } else {
-            self.decoded(slot, mail::mask::source).await?
-        })
+        let raw = self.raw(slot).await?;
+        let holds_secret = self.holds_secret(slot, &raw).await?;
+        if holds_secret && !reveal {
+            return Ok(block_in_place(|| mail::mask::source(&raw)));
+        }
+        self.sources.reveals |= holds_secret;
+        Ok(String::from_utf8_lossy(&raw).into_owned())
+    }
+
+    async fn holds_secret(&self, slot: Slot, raw: &[u8]) -> Result<bool> {
+        let mut extractor = Extractor::new(&self.account.extractor);
+        Ok(!self.account.holding_secrets(&[(slot, raw)], &mut extractor).await?.is_empty())
     }
 
     /// Works on a message's bytes where that holds up no other call, since they may be many.

@@ -1,6 +1,6 @@
 //! Exporting: a batch of messages is fetched while the one before is checked and written.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -16,6 +16,7 @@ use super::Outcome;
 use super::filing::changed;
 use super::sink::Sink;
 use crate::account::Account;
+use crate::extractor::Extractor;
 use crate::gate::Permit;
 use crate::view::View;
 
@@ -46,17 +47,21 @@ async fn write_all(
     let (account, mut places) = (permit.account(), places.into_iter());
     let mut current = batch(account, &ids);
     let (mut rest, mut fetching) = (&ids[current.len()..], fetch(account, current));
+    let mut extractor = Extractor::new(&account.extractor);
     while !current.is_empty() {
         let mut fetched = fetching.await.map_err(Error::internal)??;
         let next = batch(account, rest);
         fetching = fetch(account, next);
+        let unapproved = fetched.iter().filter(|_| !permit.plan().sources.reveals);
+        let unapproved: Vec<_> = unapproved.map(|(slot, one)| (*slot, &one.bytes[..])).collect();
+        let withheld = account.holding_secrets(&unapproved, &mut extractor).await?;
         permit.proceed(outcome)?;
         block_in_place(|| {
             let view = permit.view()?;
             check_released(&view, export.form)?;
             path(&view, export)?;
             for (id, place) in current.iter().zip(&mut places) {
-                let fate = match vet(permit, &view, *id, &mut fetched) {
+                let fate = match vet(permit, &view, *id, &mut fetched, &withheld) {
                     Ok((date, message)) => Ok(sink.put(*id, date, &message)?),
                     Err(reason) => Err(reason),
                 };
@@ -125,6 +130,7 @@ fn vet(
     view: &View<'_>,
     id: MessageId,
     fetched: &mut HashMap<Slot, Fetched>,
+    withheld: &HashSet<Slot>,
 ) -> Result<(i64, Fetched)> {
     let (slot, allowed) = (view.slot_of(id).map_err(|_| changed())?, &permit.plan().sources);
     let target = view.target(slot);
@@ -138,7 +144,7 @@ fn vet(
     let message = fetched.remove(&slot).ok_or_else(|| {
         Error::new(Code::BridgeRefused, "Bridge did not hand it over; export it again later.")
     })?;
-    if !allowed.reveals && mail::mask::holds_secret(&message.bytes) {
+    if withheld.contains(&slot) {
         let reason = "It holds a one-time code or sign-in link, and was left out; export it with reveal, which asks the owner.";
         return Err(Error::new(Code::Denied, reason));
     }

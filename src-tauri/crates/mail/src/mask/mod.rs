@@ -22,6 +22,11 @@ pub const CODE: &str = "[masked code]";
 /// What stands in the place of a link.
 pub const LINK: &str = "[masked link]";
 
+/// Whether anything has been masked in a text.
+pub fn is_in(text: &str) -> bool {
+    text.contains(CODE) || text.contains(LINK)
+}
+
 /// Masks the subject, people's names, the text, the link table and the file names, and sets
 /// [`Head::masked`]. What is found in one place is masked in all. Links keep their numbers.
 pub fn document(document: &mut Document) {
@@ -43,6 +48,7 @@ pub fn head(head: &mut Head) {
 }
 
 /// Masks the text of one message's files, which may repeat a secret without saying what it is.
+#[derive(Default)]
 pub struct FileMask(Secrets);
 
 impl FileMask {

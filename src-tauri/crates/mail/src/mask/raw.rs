@@ -37,14 +37,10 @@ pub fn holds_secret(raw: &[u8]) -> bool {
     secrets(raw).is_none_or(|secrets| !secrets.is_empty())
 }
 
-/// The source of a message for an agent. If it [holds a secret](holds_secret), this is only its
-/// common header fields and its visible text, decoded and masked.
+/// What stands for the source of a message that holds a secret: only its common header fields and
+/// its visible text, decoded and masked.
 pub fn source(raw: &[u8]) -> String {
-    let secrets = match secrets(raw) {
-        Some(secrets) if secrets.is_empty() => return String::from_utf8_lossy(raw).into_owned(),
-        Some(secrets) => secrets,
-        None => return format!("{NOTE}\n\n"),
-    };
+    let Some(secrets) = secrets(raw) else { return format!("{NOTE}\n\n") };
     let mut source = String::new();
     for (name, mut value) in headers(raw) {
         if FIELDS.split(' ').any(|kept| kept.eq_ignore_ascii_case(&name)) {

@@ -5,12 +5,10 @@ use crate::*;
 const SECRET: &str = "Your verification code is 482913.";
 
 #[test]
-fn a_message_without_a_secret_is_unchanged() {
+fn a_message_without_a_secret_holds_none() {
     let html = "<style>p{color:#482913}</style><p>Order 55120934. <a href='https://example.com/login'>Sign in</a>";
     let raw = message("Your order", &part("text/html", html));
     assert!(!mask::holds_secret(raw.as_bytes()));
-    assert_eq!(mask::source(raw.as_bytes()), raw);
-    assert_eq!(mask::source(b"Subject: caf\xe9\r\n\r\n"), "Subject: caf\u{fffd}\r\n\r\n");
 }
 
 #[test]
