@@ -63,7 +63,7 @@ impl Parcel {
         if head.message_id.is_none() {
             // It follows from the content, so that a second import knows the message again.
             let hash = Sha256::digest(raw.trim_ascii_end());
-            let digits: String = hash[..16].iter().map(|byte| format!("{byte:02x}")).collect();
+            let digits = hex::encode(&hash[..16]);
             let id = head.message_id.insert(format!("{digits}@drawbridge.invalid"));
             added += &format!("Message-ID: <{id}>\r\n");
         }

@@ -1,6 +1,6 @@
 //! The final bytes of a letter.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
+use encodify::base64;
 use mail_builder::headers::HeaderType;
 use mail_builder::headers::address::Address as AddressField;
 use mail_builder::headers::content_type::ContentType;
@@ -40,11 +40,6 @@ pub enum Purpose {
     Send,
     /// To the Drafts folder. It keeps its Bcc header, and needs no recipient yet.
     Draft,
-}
-
-/// The media type that a file's name suggests.
-pub fn media_type_for(name: &str) -> String {
-    mime_guess::from_path(name).first_or_octet_stream().to_string()
 }
 
 /// The message as ASCII with CRLF line ends. Equal input gives equal bytes.
@@ -132,7 +127,7 @@ fn subject_field(subject: String) -> HeaderType<'static> {
     let chars: Vec<_> = subject.chars().collect();
     let words = chars
         .chunks(WORD_CHARS)
-        .map(|word| format!("=?utf-8?b?{}?=", BASE64_STANDARD.encode(String::from_iter(word))));
+        .map(|word| format!("=?utf-8?b?{}?=", base64::STANDARD.encode(String::from_iter(word))));
     Raw::new(words.collect::<Vec<_>>().join(" ")).into()
 }
 

@@ -8,8 +8,9 @@ mod mailto;
 mod preview;
 mod stored;
 
+pub use crate::read::media_type_for;
 pub use address::addresses;
-pub use build::{MAX_FILES_BYTES, Purpose, build, media_type_for};
+pub use build::{MAX_FILES_BYTES, Purpose, build};
 pub use invitation::{Answer, answer_invitation};
 pub use mailto::mailto;
 pub use preview::{Preview, preview};

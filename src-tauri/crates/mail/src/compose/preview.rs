@@ -5,6 +5,7 @@ use model::Address;
 use model::approval::FilePreview;
 
 use super::body::with_line_feeds;
+use crate::read::essence;
 use crate::{files, html_to_full_text, parse_head};
 
 /// An outgoing message, with nothing held back.
@@ -45,7 +46,7 @@ pub fn preview(raw: &[u8]) -> Preview {
         }
     }
     let files = files(raw).into_iter().map(|file| FilePreview {
-        media_type: file.media_type.split(';').next().unwrap_or_default().to_owned(),
+        media_type: essence(&file.media_type).to_owned(),
         size: file.bytes.len() as u64,
         name: file.name,
     });

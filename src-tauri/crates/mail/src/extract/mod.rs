@@ -12,7 +12,7 @@ use std::panic::catch_unwind;
 use model::File;
 use serde::{Deserialize, Serialize};
 
-use crate::read::MAX_TEXT_BYTES;
+use crate::read::{MAX_TEXT_BYTES, essence};
 
 /// What can be had from a file, as far as its name and type tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,7 +61,7 @@ enum Format {
 impl Format {
     /// The name comes first, because senders label files carelessly: Windows calls a CSV file Excel's.
     fn of(name: &str, media_type: &str) -> Option<Self> {
-        let labelled = media_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase();
+        let labelled = essence(media_type).trim().to_ascii_lowercase();
         let named = mime_guess::from_path(name).iter_raw().find_map(Self::of_type);
         named.or_else(|| Self::of_type(&labelled))
     }

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use model::{Address, Appendix, Attachment, Body, File, Head};
 
 use super::walk::{Item, walk};
-use super::{MAX_TEXT_BYTES, calendar, html, links, plain, report, signed};
+use super::{MAX_TEXT_BYTES, calendar, essence, html, links, plain, report, signed};
 
 /// Levels of attached mail whose text is read. Deeper ones are only offered as files.
 const MAX_ATTACHED_DEPTH: usize = 3;
@@ -140,7 +140,7 @@ pub(super) fn push_fact(text: &mut String, name: &str, value: &str) {
 
 fn attachment(file: File) -> Attachment {
     Attachment {
-        media_type: file.media_type.split(';').next().unwrap_or_default().to_owned(),
+        media_type: essence(&file.media_type).to_owned(),
         size: file.bytes.len() as u64,
         inline: file.content_id.is_some(),
         name: file.name,
@@ -161,7 +161,7 @@ pub(super) fn original(raw: &[u8]) -> Appendix {
     let has_html = parts.iter().any(|part| matches!(part, Appendix::Html(_)));
     let parts = parts.into_iter().map(|part| match part {
         Appendix::Text(text) if has_html => {
-            let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+            let text = quick_xml::escape::partial_escape(text);
             format!("<div style=\"white-space:pre-wrap\">{text}</div>")
         }
         Appendix::Text(text) | Appendix::Html(text) => text,

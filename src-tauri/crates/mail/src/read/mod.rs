@@ -30,7 +30,8 @@ pub use calendar::{Invitation, calendar_text};
 pub use clean::clean;
 pub use html::html_to_full_text;
 use model::{Appendix, Body, Document, File, Head};
-pub use names::safe_name;
+pub(crate) use names::essence;
+pub use names::{media_type_for, safe_name};
 pub use quotes::{Folded, fold_quotes, is_forward, without_repeats};
 
 use self::fields::Fields;

@@ -1,9 +1,19 @@
-//! The names under which files are offered.
+//! The names and media types under which files are offered.
 
 use super::clean;
 
 /// Bytes of a file name, which leaves room for a suffix within the 255 that file systems allow.
 const MAX_NAME_BYTES: usize = 200;
+
+/// The media type that a file's name suggests.
+pub fn media_type_for(name: &str) -> String {
+    mime_guess::from_path(name).first_or_octet_stream().to_string()
+}
+
+/// A media type without its parameters.
+pub(crate) fn essence(media_type: &str) -> &str {
+    media_type.split(';').next().unwrap_or_default()
+}
 
 /// An attached message is named after its subject if need be, and always ends in `.eml`.
 pub(super) fn message_name(name: String, raw: &[u8]) -> String {

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use memchr::{memmem, memrchr2};
 use model::File;
 
-use super::names::{default_name, message_name, safe_name};
+use super::names::{default_name, essence, media_type_for, message_name, safe_name};
 use super::part::{Part, is_media_type};
 use super::{calendar, charset, head, plain, signed, tnef};
 
@@ -235,10 +235,10 @@ impl Walk<'_> {
     }
 
     fn file(&mut self, mut file: File) {
-        let media_type = file.media_type.split(';').next().unwrap_or_default();
+        let media_type = essence(&file.media_type);
         file.name = safe_name(&file.name).unwrap_or_else(|| default_name(media_type));
         if !is_media_type(media_type) || media_type == "application/octet-stream" {
-            file.media_type = mime_guess::from_path(&file.name).first_or_octet_stream().to_string();
+            file.media_type = media_type_for(&file.name);
         }
         file.content_id = file.content_id.filter(|id| self.pictures.binary_search(id).is_ok());
         (self.visit)(Item::File(file));

@@ -25,8 +25,6 @@ pub struct Invitation {
     pub recurrence_id: Option<String>,
     /// Who gets the answer.
     pub organizer: Address,
-    /// Who is invited.
-    pub attendees: Vec<Address>,
     /// The title, decoded and on one line.
     pub summary: String,
     /// The whole DTSTART, DTEND and DURATION lines, unfolded.
@@ -55,7 +53,6 @@ impl Invitation {
                 .get("ORGANIZER")
                 .map(address)
                 .filter(|address| !address.email.is_empty())?,
-            attendees: event.all("ATTENDEE").map(address).collect(),
             summary: clean::line(&event.text("SUMMARY"), &mut false),
             times: ["DTSTART", "DTEND", "DURATION"].into_iter().filter_map(line).collect(),
             time_zones: calendar.children("VTIMEZONE").flat_map(Component::lines).collect(),
