@@ -86,7 +86,7 @@ def table(rows: int) -> bytes:
 # The usual size, and its multiples by ten as far as docs/limits.md allows.
 GROWING: dict[str, tuple[list[int], Callable[[int], bytes]]] = {
     "text bytes": ([30_000, 300_000, 3_000_000], lambda size: part(PLAIN, prose(size))),
-    "file bytes": ([150_000, 1_500_000, 15_000_000], lambda size: with_file("a.bin", random.randbytes(size))),
+    "file bytes": ([250_000, 2_500_000, 25_000_000], lambda size: with_file("a.bin", random.randbytes(size))),
     "parts": ([10, 100, 1000], lambda count: mixed([part(PLAIN, FIRST), *[file("a.bin", bytes(2000))] * count])),
     "MIME nesting": ([3, 30], nested_parts),
     "HTML bytes": ([80_000, 800_000, 8_000_000], lambda size: part(HTML, newsletter(size))),

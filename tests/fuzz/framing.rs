@@ -54,13 +54,13 @@ async fn every_request_gets_one_answer() {
     let client = json!({"name": "fuzz", "version": "1"});
     let hello = json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client});
     input.write_all(line(&json!(0), "initialize", hello).as_bytes()).await.unwrap();
-    let mut answered = Vec::new();
-    for (round, dice) in rounds(200).enumerate() {
+    for dice in rounds(200) {
+        // They are far apart, since a mangled request may be answered late and under another id.
+        let number = dice.number(..1 << 40);
         let id =
-            dice.choose(&[json!(round + 1), json!(format!("é{round}")), json!(round as f64 + 0.5)]);
-        let (next, (mut bytes, is_whole)) = (json!(format!("next{round}")), request(&dice, &id));
-        // A mangled id may be an earlier one.
-        answered.retain(|known| is_whole && *known == id);
+            dice.choose(&[json!(number), json!(format!("é{number}")), json!(number as f64 + 0.5)]);
+        let (next, (mut bytes, is_whole)) = (json!(format!("next{number}")), request(&dice, &id));
+        let mut answered = Vec::new();
         let shown = String::from_utf8_lossy(&bytes).into_owned();
         bytes.push(b'\n');
         bytes.extend(line(&next, "tools/call", json!({"name": "accounts_list"})).bytes());
