@@ -86,9 +86,11 @@ class Pass:
         with self.agents("walled") as (agents, _):
             self.each_way(reads.walled, agents)
         with self.agents("default") as (agents, tools):
+            for case in reads.all():
+                self.each_way(case, agents)
             if is_first:
                 agents[0].time("events_list", "a client's first")
-            for case in reads.all() + self.changes.all():
+            for case in self.changes.all():
                 self.each_way(case, agents)
             for command in owner_cases.Owner(self.changes, agents[0]).all():
                 self.repeat(command)
