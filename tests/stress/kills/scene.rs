@@ -100,7 +100,8 @@ impl Scene {
         }
         let is_later = self.kind.has(Twist::Later);
         self.soon = Timestamp::from_second(Timestamp::now().as_second() + 2).unwrap();
-        if is_later && self.call().await.is_err() {
+        if is_later && let Err(error) = self.call().await {
+            assert!(Timestamp::now() >= self.soon, "{error}");
             return false;
         }
         self.rig.bridge.poll();
