@@ -53,6 +53,8 @@ fn main() -> ExitCode {
     if env::args_os().nth(1).is_some_and(|first| first == "extract-text") {
         return engine::extract_text_main();
     }
+    #[cfg(target_os = "linux")]
+    platform::share_heap();
     prepare_web_views();
     let Err(error) = run(&Arguments::parse()) else { return ExitCode::SUCCESS };
     eprintln!("{error}");

@@ -96,6 +96,8 @@ async fn an_agent_moves_nothing_into_or_out_of_hiding() {
     world.bridge.remote_delete_mailbox("Labels/Health");
     world.sync().await;
     world.fails(Code::Denied, "messages_list", json!({})).await;
+    let overview: model::owner::Overview = world.owner(Request::Overview).await;
+    assert!(overview.problem.unwrap().message.starts_with("Policy hides a mailbox that personal"));
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -5,8 +5,8 @@ use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
 use clap::Args;
-use model::Result;
 use model::owner::{Overview, Request};
+use model::{Code, Result};
 
 use super::accounts;
 use crate::options::Options;
@@ -36,7 +36,10 @@ impl Sync {
             overwrite("");
         }
         let overview = overview?;
-        accounts::problems(&overview).next().map_or(Ok(()), Err)?;
+        // What policy denies to agents does not stop a sync.
+        accounts::problems(&overview)
+            .find(|problem| problem.code != Code::Denied)
+            .map_or(Ok(()), Err)?;
         options.print(&overview.accounts, |_| accounts::states(&overview))
     }
 }

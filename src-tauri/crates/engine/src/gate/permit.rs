@@ -57,10 +57,7 @@ pub fn issue(
     call: Activity,
 ) -> Result<()> {
     if home.is_closing() {
-        return Err(Error::new(
-            Code::HostUnreachable,
-            "Drawbridge is stopping, so nothing was done; try again once it runs.",
-        ));
+        return Err(crate::home::stopping());
     }
     let now = stamp::now();
     (operation.status, operation.started, operation.changed) = (Status::Running, Some(now), now);

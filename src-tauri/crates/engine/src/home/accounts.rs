@@ -47,10 +47,7 @@ impl Home {
 
     fn start_account(&self, name: &str) -> Result<Arc<Account>> {
         if self.is_closing() {
-            return Err(Error::new(
-                Code::HostUnreachable,
-                "Drawbridge is stopping; try again once it runs.",
-            ));
+            return Err(super::stopping());
         }
         let config = self.settings().account(Some(name), |known| known == name)?.clone();
         let account = block_in_place(|| {

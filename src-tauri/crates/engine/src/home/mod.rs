@@ -134,8 +134,6 @@ impl Home {
 
     /// What `work` gives, unless a shutdown begins first.
     pub async fn unless_closing<T>(&self, work: impl Future<Output = T>) -> Result<T> {
-        let stopping =
-            || model::Error::new(model::Code::HostUnreachable, "Drawbridge is stopping.");
         self.closing.run_until_cancelled(work).await.ok_or_else(stopping)
     }
 
@@ -149,4 +147,10 @@ impl Home {
         // Having no listener is no fault.
         let _ = self.events.send(event);
     }
+}
+
+/// The failure of whatever would begin during a shutdown.
+pub fn stopping() -> model::Error {
+    let message = "Drawbridge is stopping, so nothing was done; try again once it runs.";
+    model::Error::new(model::Code::HostUnreachable, message)
 }

@@ -2,14 +2,16 @@
 
 use std::env::consts::{ARCH, OS};
 
-use model::Result;
 use model::owner::{AccountState, Client, Overview, ProofMethods};
+use model::{Code, Error, Result};
+use policy::Subject;
 use serde_json::Value;
 use tokio::task::block_in_place;
 
 use crate::account::Standing;
 use crate::home::Home;
 use crate::object::{Object, json};
+use crate::{stamp, view};
 
 pub fn overview(home: &Home) -> Overview {
     let settings = home.settings();
@@ -32,7 +34,12 @@ pub fn overview(home: &Home) -> Overview {
     };
     Overview {
         configured: true,
-        problem: home.in_force().problem.clone().or(home.audit.check().err()),
+        problem: home
+            .in_force()
+            .problem
+            .clone()
+            .or(home.audit.check().err())
+            .or_else(|| missing_mailbox(home)),
         locked: settings.lock.is_some(),
         proof: ProofMethods {
             system: platform::presence::available(),
@@ -44,6 +51,23 @@ pub fn overview(home: &Home) -> Overview {
         finished: home.gate.last_long_job(),
         accounts: settings.accounts.iter().map(account).collect(),
     }
+}
+
+/// Agents are refused for this, and only the owner can mend it. The mailbox is hidden, so it is not named.
+fn missing_mailbox(home: &Home) -> Option<Error> {
+    let (settings, policy) = (home.settings(), home.in_force());
+    let mut open = settings.accounts.iter().filter_map(|config| home.open_account(&config.name));
+    let account = open.find(|account| {
+        settings.clients.iter().filter(|(_, client)| !client.revoked).any(|(client, _)| {
+            let subject = Subject { client, account: &account.config.name, tool: "" };
+            view::misses_mailbox(account, &policy.rules.scope(&subject, stamp::now()))
+        })
+    })?;
+    let message = format!(
+        "Policy hides a mailbox that {} does not have, so agents get none of its mail; correct the name, which `drawbridge policy show` gives.",
+        account.config.name
+    );
+    Some(Error::new(Code::Denied, message))
 }
 
 /// Looks at Bridge now. An account's fault is an error only for a caller that waits for all its mail.

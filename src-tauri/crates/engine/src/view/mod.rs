@@ -52,11 +52,7 @@ impl<'a> View<'a> {
     ) -> Result<Self> {
         let subject = Subject { client: &caller.client, account: &account.config.name, tool };
         let scope = policy.rules.scope(&subject, stamp::now());
-        let is_missing = |catalog: &Catalog| {
-            catalog.has_been_complete()
-                && scope.misses_mailbox(catalog.mailboxes().map(|(_, mailbox)| &*mailbox.name))
-        };
-        if is_missing(&account.mirror.catalog()) {
+        if misses_mailbox(&account, &scope) {
             let message = "A mailbox that the owner's policy names is missing, so no mail is shown; ask the owner to check the policy.";
             return Err(Error::new(Code::Denied, message));
         }
@@ -266,7 +262,15 @@ impl<'a> View<'a> {
     }
 }
 
-fn syncing() -> Error {
+/// Whether a mailbox that policy hides is known not to exist. Its mail could then be anywhere.
+pub fn misses_mailbox(account: &Account, scope: &Scope) -> bool {
+    let catalog = account.mirror.catalog();
+    catalog.has_been_complete()
+        && scope.misses_mailbox(catalog.mailboxes().map(|(_, mailbox)| &*mailbox.name))
+}
+
+/// The failure of a call that needs more mail than has been synced.
+pub fn syncing() -> Error {
     Error::new(Code::Syncing, "Drawbridge is still catching up with Bridge; try again in a moment.")
 }
 
