@@ -16,6 +16,7 @@ mod waiting;
 
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::future::poll_fn;
+use std::hash::BuildHasher;
 use std::pin::pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -84,7 +85,8 @@ struct Habits {
     /// For each tool, the times of its calls in the last minute, oldest first.
     calls: HashMap<String, VecDeque<i64>>,
     last_call: Option<i64>,
-    addresses: HashSet<String>,
+    /// The hashes of the addresses that it has read.
+    addresses: HashSet<u64>,
 }
 
 impl Gate {
@@ -165,13 +167,16 @@ impl Gate {
                 addresses.clear();
             }
             if local.len() + domain.len() < 255 {
-                addresses.insert(format!("{local}@{domain}").to_lowercase());
+                let address = format!("{local}@{domain}").to_lowercase();
+                addresses.insert(addresses.hasher().hash_one(address));
             }
         }
     }
 
     pub fn has_read_address(&self, client: &str, address: &str) -> bool {
-        self.clients.lock().get(client).is_some_and(|habits| habits.addresses.contains(address))
+        self.clients.lock().get(client).is_some_and(|Habits { addresses, .. }| {
+            addresses.contains(&addresses.hasher().hash_one(address))
+        })
     }
 
     /// Counts a call, and returns how many of that tool came before it within a minute.
