@@ -122,8 +122,11 @@ class Store:
 
     def has_words(self, message: dict[str, Any], words: Iterable[str]) -> bool:
         """The truth has no list of every message's words, so the message is read."""
-        parts = [part for part in self.parsed(message).walk() if part.get_content_maintype() == "text"]
-        text = " ".join([message["subject"], message["sender"], *(part.get_content() for part in parts)]).lower()
+        parsed = self.parsed(message)
+        texts = [str(parsed.get(name, "")) for name in ("Subject", "From", "To", "List-Id")]
+        for part in parsed.walk():
+            texts.append(part.get_content() if part.get_content_maintype() == "text" else part.get_filename(""))
+        text = re.sub(r"\r?\n(> )*", "", " ".join(texts)).lower()  # Japanese is wrapped inside its words
         return all(word in text for word in words)
 
     def scan(self, mailbox: str) -> list[Ref]:

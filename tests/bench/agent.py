@@ -17,9 +17,13 @@ from corpus import END
 from mcp_client import Json, ServerError, cpu_clock
 
 DAY = 86400
-CAVEATS = ("offline", "stale", "syncing", "unreadable", "failed")
+CAVEATS = ("offline", "syncing", "unreadable", "failed")
 # What a wrong answer raises. A missing field is one too.
 WRONG = (ServerError, LookupError)
+
+
+class Stale(ServerError):
+    """An answer said that sync was over 10 s behind."""
 
 
 def expect(holds: object, what: object) -> None:
@@ -79,6 +83,8 @@ class Agent:
         answer = self.send(tool, arguments)
         while answer.get("status") == "running" and "operation" in answer:
             answer = self.send("operations_resume", {"operation": answer["operation"]})
+        if "stale" in answer:
+            raise Stale(f"{tool}: {answer['stale']}")
         is_whole = answer.get("status", ending) == ending and not any(caveat in answer for caveat in CAVEATS)
         expect(is_whole, f"{tool} said { ({name: said for name, said in answer.items() if name != 'messages'}) }")
         return answer

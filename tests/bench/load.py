@@ -4,10 +4,10 @@
     load.py WORK [--minutes 10] [--seed N]
 
 32 clients, 8 of them over HTTP, each pause for a random time between calls, half a second on average. That is
-brisker than a model, which takes seconds. A short run with no pauses follows; on two cores it measures the queue.
+brisker than a model, which takes seconds. A short run of reads with no pauses follows; on two cores it measures the queue.
 
 Fails if a call fails or is wrong, if p99 for reads reaches 50 ms, or if the host's memory or file handles grow:
-if their medians in the last fifth of the run are over those in the second fifth by a tenth.
+if, in a run of five minutes or more, their medians rise by a tenth from its second fifth to its last.
 """
 
 from __future__ import annotations
@@ -20,14 +20,15 @@ import statistics
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 
 import corpus
 import fixtures
 from account import checked
-from agent import DAY, WRONG, Agent, Stopwatch, day, expect, expect_needle, originals
+from agent import DAY, WRONG, Agent, Stale, Stopwatch, day, expect, expect_needle, originals
 from change_cases import FRIEND, change, unique
 from host import Rig, add_program_arguments, indexed
 from mail_servers import corpus_in
@@ -41,8 +42,11 @@ PAUSE = 0.5
 FLAT_OUT_SECONDS = 10
 MOST_P99_MS = 50
 MOST_GROWTH = 1.1
+SHORTEST_FOR_GROWTH = 5  # minutes; caches fill in the first, and HTTP keeps each answer for as long
 READ, CHANGE, SLOW = "read", "change", "slow"  # they stand in a stopwatch's place for the way in
 TOUCHED = "Folders/Travel"  # whose flags the other mail program changes
+
+Mix = list[tuple[float, Callable[[], object]]]  # calls, each with its per cent of all
 
 
 class Worker:
@@ -93,8 +97,7 @@ class Worker:
         self.is_archived = not self.is_archived
         change(self.writer, 1, "messages_move", ids=[self.own], to="Archive" if self.is_archived else "INBOX")
 
-    def mix(self) -> list[tuple[float, Callable[[], object]]]:
-        """In per cent of calls."""
+    def reads(self) -> Mix:
         pick, read = self.rng.choice, self.reader.time
         return [
             (25, self.reading),
@@ -108,14 +111,18 @@ class Worker:
             (4, lambda: expect(read("mailboxes_list")["mailboxes"], "mailboxes")),
             (3, lambda: expect(read("messages_digest", query="is:unread")["total"], "a digest")),
             (3, self.stats),
+        ]
+
+    def changes(self) -> Mix:
+        return [
             (1.5, self.star),
             (1, self.move),
             (0.25, lambda: self.writer.time("drafts_create", to=[FRIEND], subject=unique(), body="A draft")),
             (0.25, lambda: self.writer.time("mail_send", to=[FRIEND], subject=unique(), body="Hello")),
         ]
 
-    def turn(self) -> None:
-        weights, calls = zip(*self.mix(), strict=True)
+    def turn(self, mix: Mix) -> None:
+        weights, calls = zip(*mix, strict=True)
         self.rng.choices(calls, weights)[0]()
 
 
@@ -165,23 +172,26 @@ class Surroundings:
         self.arrivals.append(1000 * (time.monotonic() - began))
         self.cursor = self.watcher.ask("events_list", cursor=self.cursor)["cursor"]
 
+    def all(self) -> list[Callable[[], None]]:
+        return [self.wait_for_owner, self.slow_calls, self.other_program]
+
 
 @contextmanager
-def running(loops: list[tuple[Callable[[], None], float]], problems: list[str]) -> Iterator[None]:
-    """Repeats each in a thread of its own, with random pauses of the given mean."""
-    stop = threading.Event()
+def running(loops: Sequence[tuple[Callable[[], None], float]]) -> Iterator[list[Exception]]:
+    """Repeats each in a thread of its own, with random pauses of the given mean, and collects what goes wrong."""
+    stop, errors = threading.Event(), list[Exception]()
 
     def repeat(turn: Callable[[], None], pause: float) -> None:
         while not stop.wait(pause * random.expovariate(1)):
             try:
                 turn()
             except WRONG as error:
-                problems.append(f"{error!r:.400}")
+                errors.append(error)
 
     with ThreadPoolExecutor(len(loops)) as pool:
         threads = [pool.submit(repeat, *loop) for loop in loops]
         try:
-            yield
+            yield errors
         finally:
             stop.set()
         for thread in threads:
@@ -210,7 +220,7 @@ def meter(pid: int, minutes: float) -> list[dict[str, float]]:
 
 
 def growth(readings: list[dict[str, float]]) -> Iterator[str]:
-    fifth = max(1, len(readings) // 5)
+    fifth = len(readings) // 5
     for name in ("memory", "handles"):
         early, late = (
             statistics.median(one[name] for one in part) for part in (readings[fifth:][:fifth], readings[-fifth:])
@@ -233,7 +243,7 @@ def line(title: str, values: list[float]) -> str:
 
 def run(rig: Rig, minutes: float) -> list[str]:
     """Prints Markdown, and returns what went wrong."""
-    host, watch, problems = rig.host, Stopwatch(rig.simulator), list[str]()
+    host, watch = rig.host, Stopwatch(rig.simulator)
     # Neither a thread's turn nor a collection of the corpus's records may count as the host's time.
     sys.setswitchinterval(0.0002)
     gc.freeze()
@@ -248,32 +258,32 @@ def run(rig: Rig, minutes: float) -> list[str]:
         around = Surroundings(rig, stack, watch)
         watch.samples.clear()
         print(f"## {CLIENTS} clients for {minutes:g} minutes, on {len(rig.store.messages):,} messages\n")
-        with running(
-            [(turn, 0.05) for turn in (around.wait_for_owner, around.slow_calls, around.other_program)], problems
-        ):
-            with running([(worker.turn, PAUSE) for worker in workers], problems):
-                readings = meter(host.process.pid, minutes)
-            paced, arrivals = dict(watch.samples), list(around.arrivals)
-            reads, changes = times(watch, READ), times(watch, CHANGE)
-            watch.samples.clear()
-            with running([(worker.turn, 0) for worker in workers], problems):
-                time.sleep(FLAT_OUT_SECONDS)
-            flat_out, most = times(watch, READ), gauges(host.process.pid)
+        loops = [(partial(worker.turn, worker.reads() + worker.changes()), PAUSE) for worker in workers]
+        with running([*loops, *((turn, 0.05) for turn in around.all())]) as errors:
+            readings = meter(host.process.pid, minutes)
+        paced, reads, changes = dict(watch.samples), times(watch, READ), times(watch, CHANGE)
+        watch.samples.clear()
+        with running([(partial(worker.turn, worker.reads()), 0) for worker in workers]) as flat_out_errors:
+            time.sleep(FLAT_OUT_SECONDS)
+        flat_out, most = times(watch, READ), gauges(host.process.pid)
+    # Sync waits in the same queue, and an answer that says so is right.
+    stale = [error for error in flat_out_errors if isinstance(error, Stale)]
+    problems = [f"{error!r:.400}" for error in errors + flat_out_errors if error not in stale]
     print("\n| | Calls | p50 (ms) | p99 | Most |\n|---|--:|--:|--:|--:|", line("**All reads**", reads), sep="\n")
     for (tool, case, kind), samples in sorted(
         paced.items(), key=lambda item: ([READ, CHANGE, SLOW].index(item[0][2]), item[0])
     ):
         print(line(f"{kind}: `{tool}` {case}", [sample.ms for sample in samples]))
-    print(line("New mail, until it shows", arrivals), line("Reads with no pauses", flat_out), sep="\n")
+    print(line("New mail, until it shows", around.arrivals), line("Reads with no pauses", flat_out), sep="\n")
     print(
         f"\n{len(problems)} errors. {(len(reads) + len(changes)) / minutes / 60:.0f} calls a second, with pauses of "
         f"{PAUSE} s on average. With none, for {FLAT_OUT_SECONDS} s: {len(flat_out) / FLAT_OUT_SECONDS:.0f} reads a "
-        f"second, and then {most['memory']:.0f} MB and {most['threads']} threads.\n",
+        f"second, of which {len(stale)} said `stale`, and then {most['memory']:.0f} MB and {most['threads']} threads.\n",
         flush=True,
     )
     if (p99 := percentile(reads, 0.99)) >= MOST_P99_MS:
         problems.append(f"p99 for reads is {p99:.0f} ms")
-    return [*dict.fromkeys(problems), *growth(readings)]
+    return [*dict.fromkeys(problems), *(growth(readings) if minutes >= SHORTEST_FOR_GROWTH else [])]
 
 
 def main() -> None:

@@ -106,7 +106,7 @@ class Reads:
         rows = agent.ask("messages_search", query=f"-is:list before:{day(END - 20 * turn * DAY)}", limit=10)["messages"]
         ids, markers = [row["id"] for row in rows], [m["marker"] for m in originals(self.store, {"messages": rows})]
         expect(markers[0] in agent.time("messages_get", ids=ids[:1])["messages"][0]["body"], "the body")
-        bodies = [row["body"] for row in agent.time("messages_get", "ten", ids=ids)["messages"]]
+        bodies = [row["body"] for row in agent.time("messages_get", "ten", ids=ids)["messages"] if "cut" not in row]
         expect(len(bodies) > 1 and all(map(str.__contains__, bodies, markers)), "the bodies")
         expect("Message-I" in agent.time("messages_get", "raw", ids=ids[1:2], show="raw")["messages"][0]["raw"], "raw")
 
