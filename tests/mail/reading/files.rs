@@ -101,8 +101,11 @@ async fn each_kind_of_file_gives_its_text_or_a_plain_word_and_none_harms_the_nex
         switch(&world, depth).await;
         let arguments = json!({"ids": [id]}).as_object().unwrap().clone();
         let (caller, cancel) = (caller(AGENT), CancellationToken::new());
+        world.bridge.clear_commands();
         let output =
             world.engine.call(&caller, "attachments_get", arguments, cancel).await.unwrap();
+        let fetches = world.bridge.commands().iter().filter(|line| line.contains("FETCH")).count();
+        assert_eq!(fetches, if depth == Depth::Index { 1 } else { 2 }, "not once for each file");
         assert_eq!(output.images, [("image/gif".to_owned(), GIF.to_vec())]);
         let read: serde_json::Value = serde_json::from_str(&output.text).unwrap();
         assert_eq!(items(&read["attachments"]).len(), files.len());
