@@ -13,7 +13,8 @@ const MAX_ATTACHED_DEPTH: usize = 3;
 
 const ATTACHED: &str = "[Attached message]";
 const SIGNED: &str = "[Signed message. The signature was not checked.]";
-const CUT: &str = "[The rest of the message is too long to read; show: raw has all of it.]";
+const CUT: &str =
+    "[The rest of the message is too long to read; show: raw has it, with reveal if need be.]";
 
 /// How the passages begin that tell of other parts than the sender's text.
 pub(super) const LABELS: [&str; 5] = [ATTACHED, SIGNED, CUT, report::LABEL, calendar::LABEL];

@@ -101,6 +101,12 @@ fn the_preview_shows_what_a_recipient_would_not_see() {
 }
 
 #[test]
+fn the_preview_shows_a_picture_s_address_however_long_it_is() {
+    let markdown = format!("![](cid:carried{})", "é".repeat(200_000));
+    assert!(preview(&send(&written(Format::Markdown, &markdown), &[])).body.contains("carried"));
+}
+
+#[test]
 fn the_preview_of_an_alternative_is_its_html_half() {
     let shown = preview(
         b"Content-Type: multipart/alternative; boundary=b\r\n\r\n--b\r\n\r\nPay 10\r\n\

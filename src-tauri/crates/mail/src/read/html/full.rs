@@ -52,6 +52,8 @@ impl Transcript {
 }
 
 impl Sink for Transcript {
+    const MAX_SOURCE: usize = usize::MAX;
+
     fn start(&mut self, tag: Tag) {
         let kind = Kind::of(tag.name());
         self.separate(kind);

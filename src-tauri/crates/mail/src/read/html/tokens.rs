@@ -6,8 +6,6 @@ use html5gum::{Emitter, State, Tokenizer};
 
 /// Text is handed on in pieces of about this many bytes, so that a huge run is never held twice.
 const TEXT_PIECE: usize = 1 << 16;
-/// Bytes of the longest `src` that is kept. A longer one is the picture itself, and is not held again.
-const MAX_SOURCE: usize = 1 << 20;
 
 /// A start tag. Names are in lower case and values are decoded.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -66,6 +64,9 @@ impl Tag {
 
 /// Takes the tokens of a page.
 pub(super) trait Sink {
+    /// Bytes of the longest `src` that it is given. A longer one is the picture itself, and is not held again.
+    const MAX_SOURCE: usize = 1 << 20;
+
     fn start(&mut self, tag: Tag);
     fn end(&mut self, name: &str);
     fn text(&mut self, text: &str);
@@ -154,7 +155,7 @@ impl<S: Sink> Emitter for Collector<'_, S> {
 
     fn push_attribute_value(&mut self, bytes: &[u8]) {
         let (name, value) = self.starts.last().copied().unwrap_or_default();
-        let is_full = self.markup.len() + bytes.len() > value + MAX_SOURCE;
+        let is_full = self.markup.len() + bytes.len() - value > S::MAX_SOURCE;
         if (is_full || self.is_cut) && self.markup[name..value] == *b"src" {
             self.markup.truncate(value);
             self.is_cut = true;
