@@ -88,6 +88,7 @@ class Mailbox {
       From: from,
       To: to,
       Cc: cc,
+      "X-Original-To": to === ALIAS ? to : undefined,
       Subject: subject ?? (parent && `Re: ${parent.subject}`),
       Date: date.toUTCString().replace("GMT", "+0000"),
       "Message-ID": message.id,

@@ -152,14 +152,12 @@ impl Composition {
     }
 }
 
-/// Whether a message was meant for some address, and never names `ours`. Bridge does not list an account's
-/// addresses, so an alias that has sent nothing yet looks like this. A list's To is the list, and tells nothing.
+/// Whether a message was delivered to some address, and never names `ours`. Bridge does not list an account's
+/// addresses, so an alias that has sent nothing yet looks like this. To tells nothing: it may be a list, or others.
 pub fn came_to_another(head: &Head, ours: &Address) -> bool {
     let people = [&head.from].into_iter().chain(&head.to).chain(&head.cc).chain(&head.bcc);
     let mut named = people.map(|person| &person.email).chain(&head.delivered_to);
-    let has_addressee = !head.delivered_to.is_empty()
-        || head.list.is_none() && head.to.iter().any(|person| person.email.contains('@'));
-    has_addressee && !named.any(|email| email.eq_ignore_ascii_case(&ours.email))
+    !head.delivered_to.is_empty() && !named.any(|email| email.eq_ignore_ascii_case(&ours.email))
 }
 
 /// One of the account's addresses, with a +tag or a display name if the agent gives one.
