@@ -123,6 +123,16 @@ impl World {
         self.engine = open(&self.home()).await;
     }
 
+    /// Stops the engine, and deletes the mirror's files.
+    pub async fn lose_mirror(&self) {
+        self.engine.shutdown().await;
+        for path in self.home().read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+            if path.file_name().unwrap().to_string_lossy().starts_with("mirror-") {
+                std::fs::remove_file(path).unwrap();
+            }
+        }
+    }
+
     pub async fn call_as(&self, client: &str, tool: &str, arguments: Value) -> Result<Value> {
         let Value::Object(arguments) = arguments else { panic!("arguments are an object") };
         let output =

@@ -146,11 +146,15 @@ async fn a_mailbox_that_asks_is_read_only_with_approval_and_cannot_be_guessed_at
 
 #[tokio::test(flavor = "multi_thread")]
 async fn hidden_mail_stays_hidden_in_trash_and_shows_once_filed_elsewhere() {
-    let (world, _) = with_hidden_mail(Depth::Index).await;
+    let (mut world, _) = with_hidden_mail(Depth::Index).await;
     let id = world.on_server("Secret folder").unwrap().id;
     for (mailbox, shown) in [("Trash", &["Open"][..]), ("Archive", &["Open", "Secret folder"])] {
         world.bridge.remote_move(&id, mailbox);
         world.sync().await;
         assert_eq!(world.subjects("in:anywhere").await, shown);
+        world.lose_mirror().await;
+        world.restart().await;
+        world.sync().await;
+        assert_eq!(world.subjects("in:anywhere").await, shown, "in a mirror that is built again");
     }
 }

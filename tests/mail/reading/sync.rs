@@ -19,12 +19,7 @@ fn fetches(world: &World) -> Vec<String> {
 #[tokio::test(flavor = "multi_thread")]
 async fn sync_takes_the_newest_first_and_goes_on_after_a_restart() {
     let mut world = reader(bridge().await, Depth::Index).await;
-    world.engine.shutdown().await;
-    for path in world.home().read_dir().unwrap().map(|entry| entry.unwrap().path()) {
-        if path.file_name().unwrap().to_string_lossy().starts_with("mirror-") {
-            std::fs::remove_file(path).unwrap();
-        }
-    }
+    world.lose_mirror().await;
     // Bridge gives UID 1 to the newest.
     for number in (0..650).rev() {
         let raw = letter_with("ann@example.org", &format!("N{number}"), &dated(number), "Text");

@@ -147,7 +147,12 @@ pub fn check_table(connection: &Connection, table: &str) -> Stored<()> {
 
 /// Fails if a database that is open has been deleted or emptied, which SQLite does not notice.
 pub fn check_present(path: &Path) -> Stored<()> {
-    if path.metadata().is_ok_and(|file| file.len() > 0) { Ok(()) } else { Err(Fault::Unreadable) }
+    let is_gone = |cause: std::io::Error| cause.kind() == std::io::ErrorKind::NotFound;
+    if path.metadata().map_or_else(is_gone, |file| file.len() == 0) {
+        Err(Fault::Unreadable)
+    } else {
+        Ok(())
+    }
 }
 
 /// Empties the write-ahead log, which still holds the pages that were overwritten.

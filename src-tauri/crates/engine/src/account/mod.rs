@@ -7,6 +7,7 @@ mod health;
 mod intake;
 mod learned;
 mod line;
+mod origins;
 mod secrets;
 mod sync;
 
@@ -32,6 +33,7 @@ use self::health::{Health, Wanted};
 pub use self::intake::decode;
 pub use self::learned::Learned;
 pub use self::line::Line;
+pub use self::origins::Origins;
 use crate::{Event, Options};
 
 /// Bridge refuses connections above a rate, so the pool stays small.
@@ -49,6 +51,7 @@ pub struct Account {
     /// For each feed of events, what [`Account::edits`] was when it last looked, and checksums of what it saw.
     pub feed_looks: Mutex<HashMap<i64, (u64, Vec<u64>)>>,
     edits: AtomicU64,
+    origins: Mutex<Origins>,
     journal: Arc<Journal>,
     /// The one connection that writes. Sync shares it, so that the two never see each other half-way.
     writer: tokio::sync::Mutex<Option<Imap>>,
@@ -76,6 +79,7 @@ impl Account {
     ) -> Result<Arc<Self>> {
         let account = Arc::new(Self {
             learned: Mutex::new(Learned::load(&journal, &config.name)?),
+            origins: Mutex::new(Origins::load(&journal, &config.name)?),
             config,
             mirror,
             extractor: options.extractor.clone(),

@@ -12,7 +12,7 @@ use tokio::time::{Instant, sleep, timeout};
 
 use super::Account;
 use super::health::Health;
-use crate::{Event, stamp};
+use crate::Event;
 
 /// Agents count as working for this long after a call.
 pub const ACTIVE: SignedDuration = SignedDuration::from_secs(60);
@@ -202,7 +202,7 @@ impl Syncer {
     fn end_round(&mut self) -> Result<bool> {
         let round = self.round.take();
         if round.is_some() {
-            self.account.edit(|edit| edit.end_round(stamp::now()))?;
+            self.account.end_round()?;
         }
         let is_unsettled = self.account.mirror.catalog().is_unsettled();
         if is_unsettled && self.repeats < MOST_REPEATS {

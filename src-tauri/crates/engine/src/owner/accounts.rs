@@ -7,7 +7,7 @@ use store::mirror::Mirror;
 use tokio::task::block_in_place;
 
 use super::setup;
-use crate::account::Learned;
+use crate::account::{Learned, Origins};
 use crate::gate;
 use crate::home::{Home, layout};
 
@@ -84,6 +84,7 @@ pub async fn remove(home: &Home, name: &str) -> Result<()> {
     block_in_place(|| {
         setup::forget(&account.secret);
         Learned::default().save(&home.journal, name)?;
+        Origins::default().save(&home.journal, name)?;
         Mirror::erase(&layout::mirror(&home.options.home, name))
     })
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::num::NonZeroU32;
 
-use model::{Result, Role};
+use model::{MessageId, Result, Role};
 use rusqlite::{Params, Transaction};
 
 use super::catalog::State;
@@ -85,6 +85,16 @@ impl Edit<'_> {
         entry.places.retain(|place| place.mailbox != mailbox);
         entry.places.push(Place { mailbox, uid: uid.and_then(NonZeroU32::new) });
         entry.origin = is_origin.then_some(mailbox).or(entry.origin);
+    }
+
+    /// Gives a message the origin that an earlier mirror knew, unless it has one.
+    pub fn recall_origin(&mut self, id: MessageId, mailbox: &str) {
+        if let Some(slot) =
+            self.catalog.slot_of(id).filter(|slot| self.entry(*slot).origin.is_none())
+            && let Some(origin) = self.catalog.mailbox_named(mailbox)
+        {
+            self.entry_mut(slot).origin = Some(origin);
+        }
     }
 
     /// Records that a mailbox no longer shows a message.

@@ -160,7 +160,9 @@ impl Sight {
         }
         Err(Error::new(
             Code::NotFound,
-            format!("No mailbox of that kind is called {name:?}; mailboxes_list gives the names."),
+            format!(
+                "No mailbox that fits here is called {name:?}; mailboxes_list gives the names, and mailboxes_create makes one."
+            ),
         ))
     }
 
