@@ -38,7 +38,7 @@ impl Account {
     /// Whether anything was masked in the message's files, if they have been indexed.
     pub fn has_masked_file(&self, slot: Slot) -> Result<Option<bool>> {
         let entry = self.mirror.catalog().entry(slot).clone();
-        if entry.kept < Depth::Index || entry.files_pending {
+        if entry.kept < Depth::Index || entry.files_pending || entry.is_expected() {
             return Ok(None);
         }
         Ok(Some(self.mirror.file_texts(slot)?.iter().flatten().any(|text| mask::is_in(text))))

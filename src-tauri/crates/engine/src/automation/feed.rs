@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
-use model::{Caller, Code, Error, MessageId, Result, Role};
+use model::{Caller, MessageId, Result, Role};
 use store::journal::{Feed, FeedEvent};
 use store::mirror::{Catalog, Entry};
 use tokio::task::block_in_place;
@@ -92,8 +92,7 @@ pub fn look(home: &Home, account: &Arc<Account>, caller: &Caller) -> Result<Feed
         let view = View::of_client(home, Arc::clone(account), caller, EVENTS_TOOL, policy)?;
         let since = known.map_or(view.now, |feed| feed.since);
         let Some(mut states) = states(&view, since, mailboxes) else {
-            let message = "Drawbridge is still catching up with Bridge; try again in a moment.";
-            return known.ok_or_else(|| Error::new(Code::Syncing, message));
+            return known.ok_or_else(crate::view::syncing);
         };
         let (sums, mut before) = (sums(&states), HashMap::new());
         if let Some(feed) = known {

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use model::order::Order;
+use model::plan::Work;
 use model::query::Query;
 use model::{Error, Result, Role};
 use store::mirror::Slot;
@@ -33,8 +34,8 @@ pub async fn run(home: &Arc<Home>, rule: &Standing, progress: &mut Progress) -> 
     let mut view = rule.view(home, account)?;
     let page = feed::page(&view, feed, progress.cursor, BATCH)?;
     let arrivals = page.events.iter().filter(|event| event.kind == feed::NEW);
-    let mut arrived: HashSet<Slot> =
-        arrivals.filter_map(|event| view.slot_of(event.message).ok()).collect();
+    let new: HashSet<_> = arrivals.map(|event| event.message).collect();
+    let mut arrived: HashSet<Slot> = new.iter().filter_map(|id| view.slot_of(*id).ok()).collect();
     let files_wait = {
         let catalog = view.catalog();
         arrived.retain(|slot| catalog.role(catalog.entry(*slot)) == Some(Role::Inbox));
@@ -51,6 +52,10 @@ pub async fn run(home: &Arc<Home>, rule: &Standing, progress: &mut Progress) -> 
     }
     let mut plan = jobs::filing(&mut view, slots, wish).await?;
     work::take_up(&view, &rule.id, &mut plan)?;
+    // Once a message's arrival has been dealt with, what differs about it is somebody's own change.
+    if let Work::Organize(reorganization) = &mut plan.work {
+        reorganization.steps.retain(|step| new.contains(&step.target.id));
+    }
     if plan.work.messages() + plan.skipped.len() > 0 {
         let operation = gate::run_order(home, &view, plan, rule, Warrant::Policy).await?;
         drop(view);

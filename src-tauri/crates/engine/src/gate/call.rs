@@ -50,7 +50,7 @@ pub async fn call(
     }
     // Reads are brief, or step aside themselves. The rest waits for the journal, and a plan may be large.
     let is_read = entry.as_ref().is_ok_and(|entry| matches!(entry.handler, Handler::Read(_)));
-    let answer = async { pass(home, caller, entry?, arguments, &cancel, &mut row).await };
+    let answer = Box::pin(async { pass(home, caller, entry?, arguments, &cancel, &mut row).await });
     let answer = if is_read { answer.await } else { aside(answer).await };
     if let Err(error) = &answer {
         row.fail(error);

@@ -84,6 +84,15 @@ pub fn is_job(operation: &Operation) -> bool {
     operation.id.starts_with(words::noun(AutomationKind::Job))
 }
 
+/// Waits for the end of an operation that was called back. Until that is on disk, a job would run again after a stop.
+pub async fn called_back(home: &Home, id: &str) -> Result<()> {
+    report::settled(home, id, Instant::now(), true).await;
+    if !is_job(&report::operation(home, id)?) {
+        return Ok(());
+    }
+    block_in_place(|| record::write_endings(home)).map_err(crate::home::unsaved)
+}
+
 /// Returns once an operation is not running.
 pub async fn ran(home: &Home, id: &str) {
     while is_running(home, id) {

@@ -17,7 +17,7 @@ mod waiting;
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::future::poll_fn;
 use std::hash::BuildHasher;
-use std::pin::pin;
+use std::pin::Pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -34,7 +34,7 @@ pub use self::consent::{approve, undo_for_owner};
 pub use self::describe::{fact, filing_facts, sending};
 pub use self::judge::allows;
 pub use self::later::{
-    Warrant, check_automating, check_watching, is_job, ran, ran_or_delayed, run_order,
+    Warrant, called_back, check_automating, check_watching, is_job, ran, ran_or_delayed, run_order,
     tell_if_undone,
 };
 pub use self::permit::Permit;
@@ -50,8 +50,7 @@ use crate::stamp;
 const MOST_ADDRESSES: usize = 20_000;
 
 /// Runs work off the runtime's workers. While one of those is busy, every client's requests may go unread.
-async fn aside<T>(work: impl Future<Output = T>) -> T {
-    let mut work = pin!(work);
+async fn aside<T>(mut work: Pin<Box<impl Future<Output = T>>>) -> T {
     poll_fn(|context| block_in_place(|| work.as_mut().poll(context))).await
 }
 

@@ -173,7 +173,7 @@ impl Permit {
             let delay = Duration::from_secs(at.abs_diff(self.run.operation.changed));
             self.run.stop.run_until_cancelled(tokio::time::sleep(delay)).await;
         }
-        let outcome = AssertUnwindSafe(aside(self.carry_out()))
+        let outcome = AssertUnwindSafe(aside(Box::pin(self.carry_out())))
             .catch_unwind()
             .await
             .unwrap_or_else(|_| Outcome::crashed(!self.plan.work.mails().is_empty()));

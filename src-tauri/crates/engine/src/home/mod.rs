@@ -27,7 +27,7 @@ pub use self::clock::is_ahead;
 pub use self::lock::locked;
 pub use self::programs::installed_programs;
 pub use self::rules::{InForce, new_grant, parse_policy};
-pub use self::settings::{Client, Lock, Settings};
+pub use self::settings::{Client, Lock, Settings, unsaved};
 use crate::account::Account;
 use crate::automation::Automation;
 use crate::gate::Gate;

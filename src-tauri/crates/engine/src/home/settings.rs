@@ -140,12 +140,7 @@ impl Home {
         }
         self.announce(Event::Tools);
         self.announce(Event::Overview);
-        self.save_restrictions().map_err(|error| {
-            Error::new(
-                error.code,
-                format!("That holds while Drawbridge runs, but is not saved yet. {error}"),
-            )
-        })
+        self.save_restrictions().map_err(unsaved)
     }
 
     pub(super) fn save_restrictions(&self) -> Result<()> {
@@ -156,4 +151,12 @@ impl Home {
         }
         Ok(())
     }
+}
+
+/// The failure to save a restriction that is in force all the same.
+pub fn unsaved(error: Error) -> Error {
+    Error::new(
+        error.code,
+        format!("That holds while Drawbridge runs, but is not saved yet. {error}"),
+    )
 }

@@ -111,9 +111,7 @@ async fn dispatch(home: &Arc<Home>, request: Request, visitor: &mut Visitor<'_>)
         }
         Request::Deny { id, note } => {
             block_in_place(|| gate::deny(home, &id, note.as_deref()))?;
-            // A job that is called back would run again after a stop, until its end is on disk.
-            gate::settled(home, &id, tokio::time::Instant::now(), true).await;
-            json(())
+            json(gate::called_back(home, &id).await?)
         }
         Request::Clients => json(state::clients(home)),
         Request::AddClient { name, tools, http_token } => {

@@ -5,7 +5,6 @@ use model::{Code, Error, Result, ToolOutput};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use store::journal::{Operation, Paper};
-use tokio::time::Instant;
 
 use super::{Change, Control, Manage, selection};
 use crate::object::{Object, json};
@@ -72,7 +71,7 @@ impl Manage for Cancel {
         tokio::task::block_in_place(|| {
             gate::cancel(control.home, |operation| operation.id == id, "You withdrew it.")
         })?;
-        gate::settled(control.home, &id, Instant::now(), true).await;
+        gate::called_back(control.home, &id).await?;
         control.report(&id)
     }
 }

@@ -13,7 +13,7 @@ use crate::object::Object;
 use crate::outgoing::{self, DraftNote};
 
 pub async fn save_all(permit: &Permit, mails: &[Outgoing], outcome: &mut Outcome) -> Result<()> {
-    let mut filer = Filer::undoable(permit, false);
+    let mut filer = Filer::undoable(permit, false)?;
     for mail in mails {
         permit.proceed(outcome)?;
         if let Some(old) = &mail.draft {

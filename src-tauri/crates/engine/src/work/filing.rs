@@ -21,6 +21,8 @@ pub struct Filer<'a> {
     follow: bool,
     /// None where there is no taking it back.
     pub undo: Option<Reorganization>,
+    /// The undo of a job's interrupted run, which had the same id.
+    earlier: Vec<Step>,
 }
 
 /// A message that passed its checks, and what has yet to change about it.
@@ -30,12 +32,16 @@ pub struct Change {
 }
 
 impl<'a> Filer<'a> {
-    pub fn undoable(permit: &'a Permit, follow: bool) -> Self {
-        Self { permit, follow, undo: Some(Reorganization::default()) }
+    pub fn undoable(permit: &'a Permit, follow: bool) -> Result<Self> {
+        let earlier = match permit.journal().paper(permit.id(), Paper::Undo)? {
+            Some(Work::Organize(undo)) => undo.steps,
+            _ => Vec::new(),
+        };
+        Ok(Self { permit, follow, undo: Some(Reorganization::default()), earlier })
     }
 
     pub fn for_good(permit: &'a Permit) -> Self {
-        Self { permit, follow: false, undo: None }
+        Self { permit, follow: false, undo: None, earlier: Vec::new() }
     }
 
     /// Says for each step whether it changed the message. An error means that nothing was written.
@@ -76,11 +82,14 @@ impl<'a> Filer<'a> {
 
     /// Puts the undo on disk.
     pub fn save_undo(&self, notes: &[(MessageId, Filing)]) -> Result<()> {
-        let Some(undo) = &self.undo else { return Ok(()) };
+        let Some(mut undo) = self.undo.clone() else { return Ok(()) };
+        let covered: BTreeSet<_> = self.earlier.iter().map(|step| step.target.id).collect();
+        undo.steps.retain(|step| !covered.contains(&step.target.id));
+        undo.steps.extend_from_slice(&self.earlier);
         block_in_place(|| {
             self.permit.journal().write_lazily(|writer| {
                 notes.iter().try_for_each(|(id, origin)| writer.note(*id, Note::Origin, origin))?;
-                writer.file(self.permit.id(), Paper::Undo, &Work::Organize(undo.clone()))
+                writer.file(self.permit.id(), Paper::Undo, &Work::Organize(undo))
             })
         })
     }

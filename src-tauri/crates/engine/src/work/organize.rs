@@ -15,7 +15,7 @@ pub async fn run(
     reorganization: &Reorganization,
     outcome: &mut Outcome,
 ) -> Result<()> {
-    let mut filer = Filer::undoable(permit, reorganization.follow);
+    let mut filer = Filer::undoable(permit, reorganization.follow)?;
     for change in &reorganization.prepare {
         permit.proceed(outcome)?;
         prepare(&mut permit.account().line().await?, change, &mut filer, outcome).await?;

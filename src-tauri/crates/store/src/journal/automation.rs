@@ -151,10 +151,11 @@ impl Writer<'_> {
         self.run("DELETE FROM events WHERE feed = ? AND number <= ?", oldest).map(drop)
     }
 
-    /// A job goes with its operation, in the same transaction, or it would run again.
+    /// A job goes with its operation, in the same transaction, or it would run again. One that is meant to stays.
     pub(super) fn purge_automation(&self, cutoffs: &Cutoffs) -> Result<usize> {
         let jobs = "DELETE FROM orders WHERE id IN
-            (SELECT id FROM operations WHERE NOT open AND changed <= ?)";
+            (SELECT id FROM operations WHERE NOT open AND changed <= ?
+             AND record ->> '$.result.interrupted' IS NULL)";
         Ok(self.run(jobs, [cutoffs.operations])?
             + self.run("DELETE FROM events WHERE time <= ?", [cutoffs.reads])?)
     }
