@@ -14,6 +14,7 @@ mod tray;
 mod window;
 
 use std::env;
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -53,8 +54,6 @@ fn main() -> ExitCode {
     if env::args_os().nth(1).is_some_and(|first| first == "extract-text") {
         return engine::extract_text_main();
     }
-    #[cfg(target_os = "linux")]
-    platform::share_heap();
     prepare_web_views();
     let Err(error) = run(&Arguments::parse()) else { return ExitCode::SUCCESS };
     eprintln!("{error}");
@@ -86,6 +85,9 @@ fn prepare_web_views() {
 }
 
 fn run(arguments: &Arguments) -> Result<()> {
+    // It is never stopped, since that would wait for an unanswered system prompt.
+    let runtime = ManuallyDrop::new(server::runtime()?);
+    async_runtime::set(runtime.handle().clone());
     #[cfg(target_os = "linux")]
     gtk::init().map_err(|_| {
         Error::invalid("There is no display to show Drawbridge on; run `drawbridge serve` to use it without one.")

@@ -14,8 +14,6 @@ use model::{Code, Error, Result};
 
 use crate::options::{DEFAULT_CLIENT, Options};
 
-const WORKER_THREADS: usize = 2;
-
 /// Lets AI agents use Proton Mail, through Proton Mail Bridge, on your terms
 ///
 /// Start with `drawbridge init`.
@@ -79,13 +77,7 @@ fn grammar() -> clap::Command {
 }
 
 fn run(command: commands::Command, options: &Options) -> Result<ExitCode> {
-    #[cfg(target_os = "linux")]
-    platform::share_heap();
-    let runtime = tokio::runtime::Builder::new_multi_thread()
-        .worker_threads(WORKER_THREADS)
-        .enable_all()
-        .build()
-        .map_err(Error::internal)?;
+    let runtime = server::runtime()?;
     let outcome = runtime.block_on(command.run(options));
     // The engine has been shut down. Stopping the runtime too would wait for an unanswered system
     // prompt, and would make a cancelled task panic if it touched a timer on its way out.

@@ -16,6 +16,7 @@ mod host;
 mod http;
 pub mod log;
 mod mcp;
+mod runtime;
 pub mod wire;
 mod workload;
 
@@ -25,3 +26,4 @@ pub use engine::{self, Engine, Event, Surface};
 pub use host::{Host, HostOptions};
 pub use http::review;
 pub use mcp::standby;
+pub use runtime::runtime;
