@@ -29,7 +29,7 @@ fn change(dice: &Dice) -> PolicyEdit {
             place: place(dice),
         },
         _ => {
-            let values = vec![(dice.choose(&CONSTRAINTS[..]).0.to_owned(), dice.soup(VALUES, 2))];
+            let values = vec![(dice.choose(CONSTRAINTS).0.to_owned(), dice.soup(VALUES, 2))];
             PolicyEdit::Constraints { values, place: place(dice) }
         }
     }

@@ -76,6 +76,17 @@ impl Rig {
 
     fn check_messages(&self, before: &[ServerMessage], permits: &[Activity]) {
         let now = self.bridge.server_messages();
+        // Sent mail is checked by its bytes, and what is in INBOX was delivered.
+        for new in now.iter().filter(|new| before.iter().all(|was| was.id != new.id)) {
+            let makers: &[&str] = match new.location.as_deref() {
+                Some("Sent" | "INBOX") => continue,
+                // A send that Proton refuses leaves a draft.
+                Some("Drafts" | "Trash") => &["drafts_", "mail_", "jobs_send"],
+                _ => &["imports_", "rules_"],
+            };
+            let makes = |row: &Activity| makers.iter().any(|tool| row.tool.starts_with(tool));
+            assert!(permits.iter().any(makes), "new, and not in the journal: {new:?}");
+        }
         for was in before {
             let is = now.iter().find(|message| message.id == was.id);
             if is == Some(was) {
@@ -93,7 +104,9 @@ impl Rig {
             assert!(is.location.is_some() || was.location.is_none(), "in no folder: {was:?}");
             // Renaming or deleting a mailbox changes its mail, and names none.
             let by_mailbox = (is.seen, is.starred) == (was.seen, was.starred)
-                && permits.iter().any(|row| row.messages.is_empty());
+                && permits
+                    .iter()
+                    .any(|row| row.tool.starts_with("mailboxes_") || row.tool.ends_with("_undo"));
             assert!(naming.next().is_some() || by_mailbox, "not in the journal: {was:?} to {is:?}");
         }
     }

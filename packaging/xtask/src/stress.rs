@@ -15,6 +15,8 @@ pub fn run(only: Option<&String>) -> Result {
         format!("CARGO_BIN_EXE_drawbridge={}", target()?.join("release/drawbridge").display());
     let mut tests = cargo("test --locked -p drawbridge --test stress --config");
     tests.arg(format!("target.'cfg(unix)'.runner = ['env', {host:?}]"));
-    tests.args(["--", "--nocapture"]).args(only.map(|_| "kills::a_killed_host"));
+    tests
+        .args(["--", "--nocapture", "--include-ignored"])
+        .args(only.map(|_| "kills::a_killed_host"));
     shell::run(tests.env("DRAWBRIDGE_STRESS", only.map_or("all", String::as_str)))
 }

@@ -17,11 +17,12 @@ use simulator::When;
 use tokio::runtime::Handle;
 use tokio::sync::Semaphore;
 use tokio::task::spawn_blocking;
-use tokio::time::sleep;
+use tokio::time::{sleep, timeout};
 
 use self::kinds::{Kind, Twist};
 use self::moments::Moment;
 use self::scene::{Scene, State};
+use crate::rig::PATIENCE;
 
 const FEWEST_KILLS: usize = 1000;
 /// Jobs spend most of their time waiting for the clock, so this is more than there are cores.
@@ -110,7 +111,7 @@ async fn a_job_that_a_stop_finds_in_its_delay_leaves_after_the_restart() {
     let kind = kinds::all().into_iter().find(|kind| kind.name == "a delayed job's send").unwrap();
     let mut scene = Scene::new(Kind { twists: &[Twist::Later, Twist::Delay(3)], ..kind }).await;
     scene.reset().await;
-    Moment::Permitted.comes(&scene.rig, Duration::ZERO).await;
+    timeout(PATIENCE, Moment::Permitted.comes(&scene.rig, Duration::ZERO)).await.unwrap();
     scene.rig.stop().await;
     scene.rig.start().await;
     assert_eq!(scene.finish().await.unwrap()["status"], "done");

@@ -92,10 +92,8 @@ async fn trouble_before_and_after_each_command_loses_nothing() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+#[ignore = "slow: `cargo xtask stress` runs it"]
 async fn while_bridge_is_away_or_changed_calls_say_so_and_the_mirror_answers() {
-    if !is_full_run() {
-        return;
-    }
     let rig = Rig::new(Preset::Autonomous).await;
     for (trouble, code) in
         [(Trouble::Offline, "bridge_unreachable"), (Trouble::Certificate, "certificate_changed")]
@@ -112,10 +110,8 @@ async fn while_bridge_is_away_or_changed_calls_say_so_and_the_mirror_answers() {
 
 /// On the real clock, since this is about how long a client waits.
 #[tokio::test(flavor = "multi_thread")]
+#[ignore = "slow: `cargo xtask stress` runs it"]
 async fn a_stall_leaves_no_call_hanging() {
-    if !is_full_run() {
-        return;
-    }
     side_by_side(&STEPS, async |step| {
         let rig = Rig::new(Preset::Autonomous).await;
         let errand = Errand::new(&rig, step).await;
@@ -137,10 +133,8 @@ async fn a_stall_leaves_no_call_hanging() {
 /// The host waits up to ten minutes for Bridge, so its clocks run fast.
 #[cfg(target_os = "linux")]
 #[tokio::test(flavor = "multi_thread")]
+#[ignore = "slow: `cargo xtask stress` runs it"]
 async fn a_stall_that_never_ends_is_given_up_on() {
-    if !is_full_run() {
-        return;
-    }
     side_by_side(&STEPS, async |step| {
         let mut rig = Rig::after(crate::support::World::new(Preset::Autonomous).await).await;
         rig.env = super::clock::faked(&[("FAKETIME", "+0 x15")]);

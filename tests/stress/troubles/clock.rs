@@ -10,7 +10,6 @@ use serde_json::{Value, json};
 use simulator::When;
 
 use super::{Errand, STEPS, Step};
-use crate::is_full_run;
 use crate::rig::Rig;
 use crate::support::{World, eventually};
 
@@ -94,10 +93,8 @@ async fn a_jump_lengthens_no_permission_erases_no_record_and_repeats_no_mail() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+#[ignore = "slow: `cargo xtask stress` runs it"]
 async fn limits_hold_through_a_small_jump_back_and_are_not_used_up_by_a_large_one() {
-    if !is_full_run() {
-        return;
-    }
     let rig = start(&[("sends_per_hour", "1"), ("calls_per_minute", "3")]).await;
     let list = async || rig.call("messages_list", json!({})).await.is_ok();
     set_clock(&rig, YEARS);
@@ -112,10 +109,8 @@ async fn limits_hold_through_a_small_jump_back_and_are_not_used_up_by_a_large_on
 }
 
 #[tokio::test(flavor = "multi_thread")]
+#[ignore = "slow: `cargo xtask stress` runs it"]
 async fn a_job_runs_once_and_a_late_send_asks_however_the_clock_jumps() {
-    if !is_full_run() {
-        return;
-    }
     let rig = start(&[]).await;
     let schedule = async |subject: &str, offset: i64| {
         let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap().as_secs() as i64;
@@ -148,10 +143,8 @@ async fn a_job_runs_once_and_a_late_send_asks_however_the_clock_jumps() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+#[ignore = "slow: `cargo xtask stress` runs it"]
 async fn a_jump_during_a_call_whose_answer_is_lost_loses_nothing() {
-    if !is_full_run() {
-        return;
-    }
     let rig = start(&[]).await;
     for step in STEPS {
         for offset in [YEARS, -YEARS] {

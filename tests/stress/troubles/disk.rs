@@ -11,7 +11,6 @@ use model::{Code, Preset};
 use serde_json::json;
 
 use super::{Errand, STEPS, Step, assert_refused, errands, finish_all};
-use crate::is_full_run;
 use crate::rig::Rig;
 use crate::support::{AGENT, World, eventually, letter};
 
@@ -19,13 +18,10 @@ const INSIDE: &str = "DRAWBRIDGE_STRESS_NAMESPACE";
 
 /// A host on a small disk. Outside a namespace there is none: the calling test is run again inside one.
 async fn on_small_disk() -> Option<Rig> {
-    if !is_full_run() {
-        return None;
-    }
     if std::env::var_os(INSIDE).is_none() {
         let mut test = Command::new("unshare");
         test.args(["--map-root-user", "--mount"]).arg(std::env::current_exe().unwrap());
-        test.args(["--exact", std::thread::current().name().unwrap(), "--nocapture"]);
+        test.args(["--exact", std::thread::current().name().unwrap(), "--nocapture", "--ignored"]);
         let output = test.env(INSIDE, "1").output().unwrap();
         let has_passed = String::from_utf8_lossy(&output.stdout).contains(" 1 passed");
         assert!(has_passed, "in a user namespace: {}", String::from_utf8_lossy(&output.stderr));
@@ -62,6 +58,7 @@ async fn end(rig: Rig) {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs user namespaces: `cargo xtask stress` runs it"]
 async fn a_disk_that_fills_during_a_change_loses_nothing() {
     let Some(rig) = on_small_disk().await else { return };
     for step in STEPS {
@@ -82,6 +79,7 @@ async fn a_disk_that_fills_during_a_change_loses_nothing() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs user namespaces: `cargo xtask stress` runs it"]
 async fn on_a_full_disk_nothing_happens_off_the_record_even_in_a_new_host() {
     let Some(rig) = on_small_disk().await else { return };
     for is_new in [false, true] {
@@ -113,6 +111,7 @@ async fn on_a_full_disk_nothing_happens_off_the_record_even_in_a_new_host() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs user namespaces: `cargo xtask stress` runs it"]
 async fn what_the_owner_forbids_on_a_full_disk_holds_and_is_saved_later() {
     let Some(rig) = on_small_disk().await else { return };
     let mail = json!({"to": ["stranger@example.net"], "subject": "Asked", "body": "Hello."});

@@ -10,7 +10,6 @@ use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{Child, Command};
 
 use super::{Errand, STEPS, assert_refused, errands, finish_all};
-use crate::is_full_run;
 use crate::rig::Rig;
 use crate::support::{World, eventually};
 
@@ -94,10 +93,8 @@ impl Keyring {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+#[ignore = "slow: `cargo xtask stress` runs it"]
 async fn a_locked_credential_store_refuses_calls_until_it_is_unlocked() {
-    if !is_full_run() {
-        return;
-    }
     let (rig, mut keyring) = Keyring::start().await;
     // It is needed once Bridge has hung up.
     for step in STEPS {
@@ -127,10 +124,8 @@ async fn a_locked_credential_store_refuses_calls_until_it_is_unlocked() {
 
 /// To the host, a stopped daemon is the same as a prompt that nobody answers.
 #[tokio::test(flavor = "multi_thread")]
+#[ignore = "slow: `cargo xtask stress` runs it"]
 async fn a_credential_store_that_does_not_answer_leaves_no_call_hanging() {
-    if !is_full_run() {
-        return;
-    }
     let (rig, keyring) = Keyring::start().await;
     let errands = errands(&rig).await;
     rig.owner::<()>(Request::Lock).await;
