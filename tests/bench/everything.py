@@ -164,7 +164,7 @@ def medians(samples: list[Sample]) -> Json:
 def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     add_program_arguments(parser)
-    parser.add_argument("--seed", type=int, default=2, help="of the corpora")
+    parser.add_argument("--seed", type=int, default=41, help="of the corpora")
     parser.add_argument("--counts", type=int, nargs="+", default=[1000, 100_000], help="messages in each account")
     parser.add_argument("--rows", type=int, default=40, help="cases to print")
     parser.add_argument("--load", type=float, metavar="MINUTES", help="first run load.py, on the largest account")

@@ -143,7 +143,9 @@ def use(host: Host) -> None:
     agent = Agent(host)
     message_id = agent.find("only")
     agent.read(message_id)
-    agent.call("attachments_get", ids=[message_id])
+    files = agent.call("attachments_get", ids=[message_id])["attachments"]
+    if any(file["name"] == "a.csv" and not file.get("text") for file in files):
+        sys.exit(f"The CSV file was not read: {files}")
 
 
 def memory(drawbridge: str) -> Iterator[bool]:

@@ -77,7 +77,9 @@ class Worker:
 
     def reading(self) -> None:
         ids, messages = zip(*self.rng.sample(self.seen, min(3, len(self.seen))), strict=True)
-        rows = self.reader.time("messages_get", ids=ids)["messages"]
+        answer = self.reader.time("messages_get", ids=ids)
+        rows = answer["messages"]
+        expect(len(rows) == len(ids) or rows and "cursor" in answer, "every message, or a cursor")
         expect(all(m["marker"] in row["body"] or row.get("cut") for row, m in zip(rows, messages, strict=False)), ids)
 
     def thread(self) -> None:
@@ -289,7 +291,7 @@ def run(rig: Rig, minutes: float) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     add_program_arguments(parser)
-    parser.add_argument("--seed", type=int, default=2, help="of the corpus")
+    parser.add_argument("--seed", type=int, default=41, help="of the corpus")
     parser.add_argument("--count", type=int, default=100_000, help="messages in the account")
     parser.add_argument("--minutes", type=float, default=10)
     args = parser.parse_args()

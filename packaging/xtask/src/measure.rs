@@ -9,11 +9,15 @@ pub fn run() -> Result {
     packages::ensure(&[NODE, BUILD, APP, DESKTOP, PYTHON])?;
     setup::node_packages("tests")?;
     shell::run(&mut cargo("build --locked --release -p drawbridge -p drawbridge-app"))?;
-    let corpus = target()?.join("corpus");
-    if !corpus.exists() {
-        shell::run(command("python3", "tests/bench/corpus.py --count=1000").arg(&corpus))?;
-    }
     let program = target()?.join("release/drawbridge");
     shell::run(npm("tests", "run --silent measure").env("DRAWBRIDGE", &program))?;
-    shell::run(npm("tests", "run --silent speed").arg(corpus).env("DRAWBRIDGE", program))
+    for count in [1000, 100_000] {
+        let corpus = target()?.join(format!("corpus-{count}"));
+        if !corpus.exists() {
+            let line = format!("tests/bench/corpus.py --seed=41 --count={count}");
+            shell::run(command("python3", &line).arg(&corpus))?;
+        }
+        shell::run(npm("tests", "run --silent speed").arg(corpus).env("DRAWBRIDGE", &program))?;
+    }
+    Ok(())
 }
