@@ -73,7 +73,7 @@ class Worker:
     def listing(self) -> None:
         answer = self.reader.time("messages_list", mailbox=self.rng.choice(["INBOX", "INBOX", "Archive", "Sent"]))
         originals(self.store, answer)
-        expect(len(answer["messages"]) == 50, "a full page")
+        expect(len(answer["messages"]) == 50, f"a full page, not {len(answer['messages'])} of {answer['total']}")
 
     def reading(self) -> None:
         ids, messages = zip(*self.rng.sample(self.seen, min(3, len(self.seen))), strict=True)

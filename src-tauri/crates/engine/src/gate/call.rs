@@ -87,7 +87,8 @@ async fn pass(
     home.check_not_paused(&name)?;
     let account = home.account(&name).await?;
     account.freshen().await;
-    let mut view = View::of_client(home, account, caller, tool, home.in_force())?;
+    let look = |account| View::of_client(home, account, caller, tool, home.in_force());
+    let mut view = look(account)?;
     view.check_usable()?;
 
     let request = |arguments| {
@@ -98,8 +99,14 @@ async fn pass(
     };
     let (plan, request) = match entry.handler {
         Handler::Read(read) => {
+            let mut reply = read(arguments.clone(), &mut view).await;
+            // Bridge's copy of a sent mail may have just replaced ours, and the answer would lack both.
+            if view.is_overtaken {
+                view = look(Arc::clone(&view.account))?;
+                reply = read(arguments.clone(), &mut view).await;
+            }
             view.note_reading();
-            let reply = read(arguments.clone(), &mut view).await?;
+            let reply = reply?;
             let plan = view.plan(Work::Read(arguments.clone()));
             if judge::decide(&view, &plan, calls, row)?.verdict == Verdict::Allow {
                 admit::check_caller(home, caller, &name)?;

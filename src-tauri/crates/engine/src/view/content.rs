@@ -232,8 +232,9 @@ impl View<'_> {
         for (_, document) in &documents {
             self.home.gate.note_addresses(&self.caller.client, &document.head.subject);
         }
-        let exists = |slot: &&Slot| self.slot_of(self.id(**slot)).is_ok();
-        self.note_unreadable(documents.len() < slots.iter().filter(exists).count());
+        let existing = slots.iter().filter(|slot| self.slot_of(self.id(**slot)).is_ok()).count();
+        self.is_overtaken |= existing < slots.len();
+        self.note_unreadable(documents.len() < existing);
         Ok(documents)
     }
 

@@ -32,6 +32,8 @@ pub struct View<'a> {
     pub sight: Sight,
     /// What the answer has to say about itself.
     pub notes: Object,
+    /// Whether a message went between being found and being read.
+    pub is_overtaken: bool,
     /// None for the owner, who sees everything.
     scope: Option<Scope>,
     /// What can be named. It differs from `sight` in the mailboxes that are read only with approval.
@@ -96,6 +98,7 @@ impl<'a> View<'a> {
             now: stamp::now(),
             sight,
             notes,
+            is_overtaken: false,
             scope,
             nameable,
             sources,
