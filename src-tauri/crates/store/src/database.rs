@@ -159,3 +159,12 @@ pub fn check_present(path: &Path) -> Stored<()> {
 pub fn forget_old_pages(connection: &Connection) -> Stored<()> {
     Ok(connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE);")?)
 }
+
+/// The same, but it gives up where it would wait for a reader.
+pub fn forget_old_pages_unless_read(connection: &Connection) -> Stored<()> {
+    let patience: u32 = connection.pragma_query_value(None, "busy_timeout", |row| row.get(0))?;
+    connection.pragma_update(None, "busy_timeout", 0)?;
+    let emptied = forget_old_pages(connection);
+    connection.pragma_update(None, "busy_timeout", patience)?;
+    emptied
+}

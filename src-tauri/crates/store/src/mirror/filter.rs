@@ -16,6 +16,8 @@ use super::{Catalog, Entry, Fields, Kind, MailboxId, Mirror, Sight, Slot, freque
 const HEADERS: [Field; 5] = [Field::From, Field::To, Field::Cc, Field::Subject, Field::List];
 /// More terms than this add up, however quick each is.
 const FEW_TERMS: usize = 6;
+/// How often a query is compiled before edits have to wait for it. Each try leaves ready answers for the next.
+const FREE_TRIES: usize = 3;
 
 /// A message's place in the order of every listing: newest first.
 pub type Position = Reverse<(i64, MessageId)>;
@@ -63,12 +65,16 @@ impl Mirror {
         sight: &Sight,
         query: &Query,
     ) -> Result<(Filter, RwLockReadGuard<'_, Catalog>)> {
-        // Edits go on meanwhile. Mail that one stores would seem to lack every word, so then they have to wait.
-        let edition = self.catalog().edition;
-        let filter = self.compile(sight, query)?;
+        // Edits go on meanwhile, and mail that one stores would seem to lack every word.
+        for _ in 0..FREE_TRIES {
+            let edition = self.catalog().edition;
+            let (filter, catalog) = (self.compile(sight, query)?, self.catalog());
+            if catalog.edition == edition {
+                return Ok((filter, catalog));
+            }
+        }
         let catalog = self.catalog();
-        let filter = if catalog.edition == edition { filter } else { self.compile(sight, query)? };
-        Ok((filter, catalog))
+        Ok((self.compile(sight, query)?, catalog))
     }
 
     fn compile(&self, sight: &Sight, query: &Query) -> Result<Filter> {

@@ -148,13 +148,18 @@ impl Mirror {
         if self.catalog().state.has_deleted_words {
             self.guard(|| self.merge_words())?;
         }
-        self.rest()
+        self.empty_log(database::forget_old_pages)
     }
 
     /// Gives back the memory and the log space that a burst of writes took.
+    /// A search that is under way keeps the log for now, since waiting for it would hold up every edit.
     pub fn rest(&self) -> Result<()> {
+        self.empty_log(database::forget_old_pages_unless_read)
+    }
+
+    fn empty_log(&self, empty: fn(&Connection) -> Stored<()>) -> Result<()> {
         let writer = self.writer.lock();
-        self.guard(|| Ok(database::forget_old_pages(&writer)?))?;
+        self.guard(|| Ok(empty(&writer)?))?;
         Ok(writer.execute_batch("PRAGMA shrink_memory;").map_err(Fault::from)?)
     }
 
@@ -164,7 +169,7 @@ impl Mirror {
         }
         self.edit(|edit| edit.shed())?;
         self.writer.lock().execute_batch("VACUUM;").map_err(Fault::from)?;
-        self.rest()
+        self.empty_log(database::forget_old_pages)
     }
 
     /// Reads on a connection of its own, so that neither sync nor another reader holds it up.
