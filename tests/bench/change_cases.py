@@ -41,6 +41,7 @@ def listed(answer: Json) -> list[str]:
 class Changes:
     def __init__(self, rig: Rig, webhook: str) -> None:
         self.host, self.store, self.webhook = rig.host, rig.store, webhook
+        self.has_withdrawn: list[Agent] = []
 
     def newest(self, most: int) -> tuple[str, int]:
         """A query for whole days of INBOX that hold at most so many messages, and how many they hold."""
@@ -136,9 +137,11 @@ class Changes:
         expect(len(agent.time("saved_searches_run", name=name)["messages"]) == 20, "a saved search")
         end("saved_searches", "delete")
         create = partial(agent.time, "webhooks_create", ending="approval_pending")
-        agent.time(
-            "operations_cancel", operation=create(url=f"{self.webhook}/{unique()}")["operation"], ending="cancelled"
-        )
+        # Once for each way in, since a client may withdraw only ten requests a minute.
+        if agent not in self.has_withdrawn:
+            self.has_withdrawn.append(agent)
+            asked = create(url=f"{self.webhook}/{unique()}")["operation"]
+            agent.time("operations_cancel", operation=asked, ending="cancelled")
         self.host.run("approvals", "approve", create(url=f"{self.webhook}/{name}")["operation"], "--yes")
         end("webhooks", "delete")
 

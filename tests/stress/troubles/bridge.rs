@@ -9,6 +9,7 @@ use tokio::runtime::Handle;
 use super::{Errand, STEPS, Step, assert_refused, errands, finish_all};
 use crate::is_full_run;
 use crate::rig::Rig;
+use crate::support::eventually;
 
 #[derive(Clone, Copy, Debug)]
 enum Trouble {
@@ -101,8 +102,13 @@ async fn while_bridge_is_away_or_changed_calls_say_so_and_the_mirror_answers() {
         let errands = errands(&rig).await;
         trouble.begin(&rig).await;
         assert_refused(&rig, &errands, code).await;
-        let found = rig.call("messages_search", json!({"query": "noon"})).await.unwrap();
-        assert!(found["total"] == 1 && found["offline"].is_string(), "{found}");
+        // The mirror counts as current until sync's next look has failed.
+        eventually("a search says that Bridge is away", async || {
+            let found = rig.call("messages_search", json!({"query": "noon"})).await.unwrap();
+            assert_eq!(found["total"], 1, "{found}");
+            found["offline"].is_string()
+        })
+        .await;
         trouble.end(&rig).await;
         finish_all(&rig, &errands).await;
     }
